@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(Voxloom VERSION 0.1.0 LANGUAGES C CXX)
+
+option(VOXLOOM_TESTS "Build the tests" OFF)
+option(VOXLOOM_WERROR "Treat compiler warnings as errors" OFF)
+option(VOXLOOM_REQUIRE_ALL "Fail when a plugin's libraries are missing, instead of leaving it out" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# Vector code asks for -O3 itself; everywhere else it only costs build time.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-sign-compare -ffp-contract=off)
+if(VOXLOOM_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+# The build tree has the layout of an install: bin/, lib/ and lib/voxloom/.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+
+add_subdirectory(sdk)
+add_subdirectory(framework)
+add_subdirectory(plugins)
+add_subdirectory(apps)
+
+if(VOXLOOM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <voxloom/catalogue.hpp>
+#include <voxloom/device.hpp>
+#include <voxloom/image.hpp>
+#include <voxloom/pipeline.hpp>
+#include <voxloom/report.hpp>
+#include <voxloom/table.hpp>
+
+namespace voxloom {
+
+namespace host {
+class Runtime;
+}
+
+VOXLOOM_API std::string version();
+
+enum class LogLevel { debug, info, warning };
+
+/// What is left empty or zero comes from the variable named beside it, and then from the default.
+struct Options {
+  /// A selector. VOXLOOM_DEVICE; "auto".
+  std::string device{};
+  /// Searched before VOXLOOM_PLUGIN_PATH and the folder beside the library.
+  std::vector<std::filesystem::path> plugin_paths{};
+  /// VOXLOOM_THREADS; one for each processor that the process may use.
+  int threads = 0;
+  /// For compiled kernels. VOXLOOM_CACHE_DIR; voxloom/ in the user's cache folder.
+  std::filesystem::path cache_folder{};
+  /// Whether a step that the device cannot run moves to the CPU, rather than being an error.
+  bool fallback = true;
+  /// Called by one thread at a time. By default, warnings go to stderr.
+  std::function<void(LogLevel, const std::string&)> log{};
+};
+
+struct BatchOptions {
+  /// Called by one thread at a time, as each item ends.
+  std::function<void(const ItemReport& item, size_t ended, size_t total)> on_item{};
+};
+
+using Value = std::variant<Image, Table>;
+using Inputs = std::map<std::string, Image>;
+using Results = std::map<std::string, Value>;
+
+/// Plugins, devices and threads. Making one loads nothing and touches no driver. Many threads may
+/// use one at once, and copies share it.
+class VOXLOOM_API Context {
+ public:
+  explicit Context(const Options& options = {});
+
+  /// Every device of every backend that starts.
+  [[nodiscard]] std::vector<Device> devices() const;
+  /// Why each of the other backends is absent, by its name.
+  [[nodiscard]] std::map<std::string, std::string> absent_backends() const;
+  /// What a selector picks; for "auto", what it picks for a large job.
+  [[nodiscard]] Device device(const std::string& selector) const;
+  /// Sets the device for later calls. Images move to it when they are next used.
+  void select_device(const std::string& selector);
+
+  [[nodiscard]] std::vector<OperationInfo> operations() const;
+  [[nodiscard]] OperationInfo operation(const std::string& name) const;
+  [[nodiscard]] std::vector<PluginInfo> plugins() const;
+
+  /// Reads the header alone.
+  [[nodiscard]] ImageInfo describe(const std::filesystem::path& file) const;
+  [[nodiscard]] Image read(const std::filesystem::path& file) const;
+  /// The extension picks the format. The file appears whole or not at all.
+  void write(const Value& value, const std::filesystem::path& file) const;
+  /// Copies an image from one file to another, which must not be the same.
+  void convert(const std::filesystem::path& from, const std::filesystem::path& to) const;
+
+  /// Runs one operation. An image result stays on the device.
+  [[nodiscard]] Value apply(const std::string& operation, const std::vector<Image>& inputs,
+                            const Parameters& parameters = {}) const;
+  /// Runs a pipeline once and writes no file. Inputs that are not given are read from their paths.
+  /// The results are the pipeline's outputs or, if it has none, its last step.
+  [[nodiscard]] Results run(const Pipeline& pipeline, const Inputs& inputs = {}) const;
+
+  /// Runs each item from file to file. A wrong pipeline throws before any work; an item that fails
+  /// writes nothing, and the rest go on.
+  [[nodiscard]] Report run_batch(const Pipeline& pipeline, const BatchOptions& options = {}) const;
+  /// Checks what run_batch would, from the files' headers, and computes nothing.
+  [[nodiscard]] Report check(const Pipeline& pipeline) const;
+  /// Times the first item, with its inputs already on the device and its results left there.
+  [[nodiscard]] Benchmark bench(const Pipeline& pipeline, int repeats) const;
+
+ private:
+  std::shared_ptr<host::Runtime> runtime_;
+};
+
+}  // namespace voxloom

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <voxloom/error.hpp>
+
+namespace voxloom {
+
+namespace host {
+struct Access;
+struct PipelineFile;
+}  // namespace host
+
+/// Parameters by name, each written as in a pipeline file: {{"sigma", "{x: 2, y: 1}"}}.
+using Parameters = std::map<std::string, std::string>;
+
+/// A parsed pipeline. Its operations are checked when a context runs it.
+class VOXLOOM_API Pipeline {
+ public:
+  /// Paths in the file are relative to it.
+  static Pipeline load(const std::filesystem::path& file);
+  /// Paths in the text are relative to the current folder.
+  static Pipeline parse(const std::string& text);
+  /// One step, with inputs named "input1", "input2" and so on, and the output "result".
+  static Pipeline single(const std::string& operation, size_t input_count,
+                         const Parameters& parameters = {});
+
+  /// These take paths that are relative to the current folder, and may hold wildcards.
+  Pipeline& set_input(const std::string& name, const std::string& path);
+  Pipeline& set_output(const std::string& name, const std::string& path);
+  /// Replaces a value under `params`.
+  Pipeline& set_parameter(const std::string& name, const std::string& value);
+
+ private:
+  friend struct host::Access;
+  explicit Pipeline(std::shared_ptr<const host::PipelineFile> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<const host::PipelineFile> state_;
+};
+
+}  // namespace voxloom

@@ -1,0 +1,40 @@
+// What batches and benchmarks give back.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace voxloom {
+
+struct ItemReport {
+  enum class Status { done, skipped, failed };
+
+  std::map<std::string, std::string> wildcards;
+  std::map<std::string, std::filesystem::path> inputs;
+  Status status = Status::done;
+  std::string error;
+  std::string device;
+  double seconds = 0;
+};
+
+struct Report {
+  /// In item order.
+  std::vector<ItemReport> items;
+  /// Failures that belong to no one item, such as that of writing a gathered table.
+  std::vector<std::string> errors;
+};
+
+struct Benchmark {
+  std::string device;
+  std::string device_name;
+  /// The first run, which compiles and allocates.
+  double first_ms = 0;
+  double median_ms = 0;
+  double min_ms = 0;
+  /// Bytes read plus bytes written by a plain copy on the device, for comparison.
+  double copy_gb_s = 0;
+};
+
+}  // namespace voxloom

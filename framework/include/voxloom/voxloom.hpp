@@ -1,0 +1,4 @@
+// The whole public C++ API.
+#pragma once
+
+#include <voxloom/context.hpp>

@@ -1,0 +1,172 @@
+#include "plugin/registry.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "diagnostics/errors.hpp"
+#include "plugin/library.hpp"
+
+namespace voxloom::host {
+
+namespace fs = std::filesystem;
+
+Registry::Registry(std::vector<fs::path> folders, std::shared_ptr<Services> services)
+    : folders_(std::move(folders)), services_(std::move(services)) {}
+
+void Registry::discover() {
+  std::set<fs::path> seen;
+  for (const fs::path& folder : std::exchange(folders_, {})) {
+    std::error_code error;
+    std::set<fs::path> files;
+    for (const auto& entry : fs::directory_iterator(folder, error)) {
+      files.insert(entry.path());
+    }
+    if (error) {
+      services_->warn(
+          fmt::format("cannot search {} for plugins: {}", folder.string(), error.message()));
+    }
+    for (const fs::path& file : files) {
+      if (is_library(file) && seen.insert(fs::weakly_canonical(file, error)).second) {
+        add(file);
+      }
+    }
+  }
+}
+
+void Registry::add(const fs::path& file) {
+  Plugin& plugin = plugins_.emplace_back(Plugin{file});
+  if (auto manifest = read_manifest(file)) {
+    plugin.manifest = std::move(*manifest);
+  } else {
+    load(plugin);
+  }
+  if (plugin.rejection.empty()) {
+    reject_duplicate(plugin);
+  }
+  plugin.listed = plugin.rejection.empty();
+  if (!plugin.listed) {
+    services_->warn(fmt::format("skipped the plugin {}: {}", file.string(), plugin.rejection));
+  }
+}
+
+void Registry::reject_duplicate(Plugin& plugin) {
+  for (const Offer& offer : plugin.manifest.offers) {
+    if (const Plugin* earlier = provider(offer.kind, offer.name)) {
+      plugin.rejection =
+          fmt::format("'{}' already comes from {}", offer.name, earlier->file.string());
+      return;
+    }
+  }
+}
+
+void Registry::load(Plugin& plugin) {
+  if (plugin.descriptors || !plugin.rejection.empty()) {
+    return;
+  }
+  try {
+    plugin.descriptors = load_plugin(plugin.file, *services_);
+    services_->log(VX_LOG_DEBUG, fmt::format("loaded {}", plugin.file.string()));
+    if (!plugin.listed) {
+      plugin.manifest = manifest_of(*plugin.descriptors);
+    }
+  } catch (...) {
+    plugin.rejection = current_error().what();
+  }
+}
+
+Registry::Plugin* Registry::provider(Offer::Kind kind, std::string_view name) {
+  for (Plugin& plugin : plugins_) {
+    for (const Offer& offer : plugin.manifest.offers) {
+      if (plugin.listed && offer.kind == kind && offer.name == name) {
+        return &plugin;
+      }
+    }
+  }
+  return nullptr;
+}
+
+template <class Item>
+const Item* Registry::find(Offer::Kind kind, std::string_view name,
+                           std::vector<Item> Descriptors::*list) {
+  const std::lock_guard lock(mutex_);
+  discover();
+  Plugin* plugin = provider(kind, name);
+  if (plugin == nullptr) {
+    return nullptr;
+  }
+  load(*plugin);
+  if (!plugin->descriptors) {
+    fail(Kind::plugin, "'{}' comes from the plugin {}, but {}", name, plugin->file.string(),
+         plugin->rejection);
+  }
+  for (const Item& item : *plugin->descriptors.*list) {
+    if (name == item.name) {
+      return &item;
+    }
+  }
+  fail(Kind::plugin, "the plugin {} lacks '{}', which its manifest lists; delete the manifest",
+       plugin->file.string(), name);
+}
+
+const Operation* Registry::operation(std::string_view name) {
+  return find(Offer::Kind::operation, name, &Descriptors::operations);
+}
+
+const vx_backend* Registry::backend(std::string_view name) {
+  return find(Offer::Kind::backend, name, &Descriptors::backends);
+}
+
+const vx_format* Registry::format(std::string_view name) {
+  return find(Offer::Kind::format, name, &Descriptors::formats);
+}
+
+std::vector<Offer> Registry::offers(Offer::Kind kind) {
+  const std::lock_guard lock(mutex_);
+  discover();
+  std::vector<Offer> result;
+  for (const Plugin& plugin : plugins_) {
+    for (const Offer& offer : plugin.manifest.offers) {
+      if (plugin.listed && offer.kind == kind) {
+        result.push_back(offer);
+      }
+    }
+  }
+  return result;
+}
+
+Names Registry::operation_names() {
+  Names names;
+  for (const Offer& offer : offers(Offer::Kind::operation)) {
+    if (!offer.has("internal")) {
+      names.push_back(offer.name);
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+std::vector<PluginInfo> Registry::plugins() {
+  const std::lock_guard lock(mutex_);
+  discover();
+  std::vector<PluginInfo> result;
+  for (Plugin& plugin : plugins_) {
+    load(plugin);
+    PluginInfo& info = result.emplace_back();
+    info.file = plugin.file;
+    info.name = plugin.manifest.plugin;
+    info.version = plugin.descriptors ? plugin.descriptors->version : "";
+    info.rejection = plugin.rejection;
+    for (const Offer& offer : plugin.manifest.offers) {
+      if (offer.kind == Offer::Kind::backend) {
+        info.backends.push_back(offer.name);
+      } else if (offer.kind == Offer::Kind::format) {
+        info.formats.push_back(offer.name);
+      } else if (!offer.has("internal")) {
+        info.operations.push_back(offer.name);
+      }
+    }
+  }
+  return result;
+}
+
+}  // namespace voxloom::host

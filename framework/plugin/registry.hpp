@@ -1,0 +1,57 @@
+// Finds plugins, and loads each when it is first needed.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+
+#include <voxloom/catalogue.hpp>
+
+#include "plugin/manifest.hpp"
+#include "plugin/services.hpp"
+
+namespace voxloom::host {
+
+/// Any thread may use it. What it returns lives as long as it does.
+class Registry {
+ public:
+  /// Earlier folders win.
+  Registry(std::vector<std::filesystem::path> folders, std::shared_ptr<Services> services);
+
+  /// In search order, also those of plugins that have since failed to load.
+  std::vector<Offer> offers(Offer::Kind kind);
+
+  /// These give null for an unknown name, and throw if the plugin that offers it is broken.
+  const Operation* operation(std::string_view name);
+  const vx_backend* backend(std::string_view name);
+  const vx_format* format(std::string_view name);
+
+  /// The operations that a pipeline may name, sorted.
+  Names operation_names();
+  /// Loads every plugin.
+  std::vector<PluginInfo> plugins();
+
+ private:
+  struct Plugin {
+    std::filesystem::path file;
+    Manifest manifest{};
+    std::optional<Descriptors> descriptors{};
+    std::string rejection{};
+    bool listed = false;
+  };
+
+  void discover();
+  void add(const std::filesystem::path& file);
+  void reject_duplicate(Plugin& plugin);
+  void load(Plugin& plugin);
+  Plugin* provider(Offer::Kind kind, std::string_view name);
+  template <class Item>
+  const Item* find(Offer::Kind kind, std::string_view name, std::vector<Item> Descriptors::*list);
+
+  std::vector<std::filesystem::path> folders_;
+  std::shared_ptr<Services> services_;
+  std::mutex mutex_;
+  std::list<Plugin> plugins_;
+};
+
+}  // namespace voxloom::host

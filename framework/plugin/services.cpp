@@ -1,0 +1,38 @@
+#include "plugin/services.hpp"
+
+namespace voxloom::host {
+
+Services::Services(int threads, Log log)
+    : thread_count_(threads), pool_(threads), log_(std::move(log)) {
+  abi_.size = sizeof(abi_);
+  abi_.self = this;
+  abi_.version = VOXLOOM_VERSION;
+  abi_.log = [](void* self, uint32_t level, const char* message) noexcept {
+    static_cast<Services*>(self)->log(level, message);
+  };
+  abi_.thread_count = [](void* self) {
+    return static_cast<uint32_t>(static_cast<Services*>(self)->thread_count_);
+  };
+  abi_.parallel_for = [](void* self, int64_t count, vx_task task, void* data) noexcept {
+    static_cast<Services*>(self)->pool_.parallel_for(count, task, data);
+  };
+  abi_.extension = [](void*, const char*) -> const void* { return nullptr; };
+}
+
+void Services::log(uint32_t level, const std::string& message) {
+  const std::lock_guard lock(log_mutex_);
+  if (level == VX_LOG_WARNING) {
+    if (warned_.size() >= 1000) {
+      warned_.clear();
+    }
+    if (!warned_.insert(message).second) {
+      return;
+    }
+  }
+  try {
+    log_(level, message);
+  } catch (...) {  // NOLINT(bugprone-empty-catch): a plugin may be our caller.
+  }
+}
+
+}  // namespace voxloom::host
