@@ -20,7 +20,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-add_compile_options(-Wall -Wextra -Wshadow -Wno-sign-compare -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-sign-compare -Wno-missing-field-initializers -ffp-contract=off)
 if(VOXLOOM_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -29,6 +29,14 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+
+# Parsing the standard library is most of the time that a small file takes to compile.
+function(voxloom_precompile target)
+  set(headers <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <list> <map> <memory>
+    <mutex> <optional> <set> <span> <sstream> <string> <thread> <utility> <variant> <vector> ${ARGN})
+  list(TRANSFORM headers REPLACE "^<(.*)>$" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()
 
 add_subdirectory(sdk)
 add_subdirectory(framework)

@@ -11,7 +11,8 @@ size_t character_count(std::string_view text) {
   return text.size() - std::ranges::count_if(text, continues_character);
 }
 
-/// The line and a caret. A long line, such as a whole JSON file, is cut to the caret's surroundings.
+/// The line and a caret. A long line, such as a whole JSON file, is cut to the caret's
+/// surroundings.
 std::string excerpt(std::string_view line, size_t offset) {
   constexpr size_t reach = 100;
   size_t first = offset > reach ? offset - reach : 0;

@@ -39,6 +39,12 @@ std::string lower_case(std::string_view text) {
   return result;
 }
 
+std::string trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return std::string(text.substr(0, text.find_last_not_of(blanks) + 1));
+}
+
 std::string joined(const Names& names, std::string_view separator) {
   std::string result;
   for (size_t index = 0; index < names.size(); ++index) {

@@ -11,6 +11,7 @@ namespace voxloom::host {
 using Names = std::vector<std::string>;
 
 std::string lower_case(std::string_view text);
+std::string trimmed(std::string_view text);
 std::string joined(const Names& names, std::string_view separator = ", ");
 std::string size_text(int64_t bytes);
 

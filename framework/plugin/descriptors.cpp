@@ -80,8 +80,8 @@ void check_schema(const Operation& operation, const std::string& subject) {
 }
 
 void check_body(const vx_operation& abi, const std::string& subject) {
-  const int bodies = (abi.expression ? 1 : 0) + (abi.expansion ? 1 : 0) + (abi.expand ? 1 : 0) +
-                     (abi.run ? 1 : 0);
+  const int bodies =
+      (abi.expression ? 1 : 0) + (abi.expansion ? 1 : 0) + (abi.expand ? 1 : 0) + (abi.run ? 1 : 0);
   require(bodies == 1, subject, "needs exactly one of expression, expansion, expand and run");
   require(!abi.run || (abi.flags & (VX_OPERATION_NATIVE | VX_OPERATION_KERNELS)) != 0, subject,
           "runs on no device: set VX_OPERATION_NATIVE, VX_OPERATION_KERNELS or both");
@@ -117,8 +117,11 @@ int Operation::parameter_index(std::string_view parameter) const {
 Descriptors read_descriptors(const vx_plugin* plugin) {
   const vx_plugin abi = vx::widened(plugin);
   require(abi.name != nullptr, "the plugin", "has no name; is its `size` set?");
-  Descriptors result{abi.name, text_or_empty(abi.version), named_list(abi.backends, "backend"),
-                     {},       named_list(abi.formats, "format")};
+  Descriptors result{abi.name,
+                     text_or_empty(abi.version),
+                     named_list(abi.backends, "backend"),
+                     {},
+                     named_list(abi.formats, "format")};
   std::ranges::for_each(result.backends, check_backend);
   std::ranges::for_each(result.formats, check_format);
   const auto operations = named_list(abi.operations, "operation");

@@ -87,7 +87,7 @@ Registry::Plugin* Registry::provider(Offer::Kind kind, std::string_view name) {
 
 template <class Item>
 const Item* Registry::find(Offer::Kind kind, std::string_view name,
-                           std::vector<Item> Descriptors::*list) {
+                           std::vector<Item> Descriptors::* list) {
   const std::lock_guard lock(mutex_);
   discover();
   Plugin* plugin = provider(kind, name);

@@ -46,7 +46,7 @@ class Registry {
   void load(Plugin& plugin);
   Plugin* provider(Offer::Kind kind, std::string_view name);
   template <class Item>
-  const Item* find(Offer::Kind kind, std::string_view name, std::vector<Item> Descriptors::*list);
+  const Item* find(Offer::Kind kind, std::string_view name, std::vector<Item> Descriptors::* list);
 
   std::vector<std::filesystem::path> folders_;
   std::shared_ptr<Services> services_;

@@ -73,7 +73,8 @@ int main(int count, char** arguments) {
   }
   vx_plugin_entry entry = NULL;
   memcpy((void*)&entry, (const void*)&symbol, sizeof(entry));
-  const vx_host host = {sizeof(vx_host), NULL, "0", ignore_log, one_thread, serial_for, no_extension};
+  const vx_host host = {sizeof(vx_host), NULL,       "0",         ignore_log,
+                        one_thread,      serial_for, no_extension};
   const vx_sink sink = {sizeof(vx_sink), NULL, print_error, print_warning};
   const vx_plugin* plugin = entry(&host, &sink);
   if (!plugin) {

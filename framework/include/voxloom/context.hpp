@@ -4,12 +4,14 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include <voxloom/catalogue.hpp>
 #include <voxloom/device.hpp>
+#include <voxloom/explanation.hpp>
 #include <voxloom/image.hpp>
 #include <voxloom/pipeline.hpp>
 #include <voxloom/report.hpp>
@@ -23,6 +25,9 @@ class Runtime;
 
 VOXLOOM_API std::string version();
 
+/// Reads "64M", "1.5G" and the like, in powers of 1024.
+VOXLOOM_API int64_t parse_size(const std::string& text);
+
 enum class LogLevel { debug, info, warning };
 
 /// What is left empty or zero comes from the variable named beside it, and then from the default.
@@ -33,10 +38,18 @@ struct Options {
   std::vector<std::filesystem::path> plugin_paths{};
   /// VOXLOOM_THREADS; one for each processor that the process may use.
   int threads = 0;
+  /// Bytes of working memory on each device, past which steps run in tiles. VOXLOOM_MEMORY; most of
+  /// the device's memory.
+  int64_t memory = 0;
+  /// For values that fit no memory. VOXLOOM_SCRATCH_DIR; the first output's folder, or else the
+  /// system's temporary one.
+  std::filesystem::path scratch_folder{};
   /// For compiled kernels. VOXLOOM_CACHE_DIR; voxloom/ in the user's cache folder.
   std::filesystem::path cache_folder{};
   /// Whether a step that the device cannot run moves to the CPU, rather than being an error.
   bool fallback = true;
+  /// Whether expressions fuse with each other and with their neighbours.
+  bool fuse = true;
   /// Called by one thread at a time. By default, warnings go to stderr.
   std::function<void(LogLevel, const std::string&)> log{};
 };
@@ -44,6 +57,10 @@ struct Options {
 struct BatchOptions {
   /// Called by one thread at a time, as each item ends.
   std::function<void(const ItemReport& item, size_t ended, size_t total)> on_item{};
+  /// Once a stop is requested, the items that have not ended fail, and no table is gathered.
+  std::stop_token stop{};
+  /// Whether the report gets spans.
+  bool trace = false;
 };
 
 using Value = std::variant<Image, Table>;
@@ -89,6 +106,8 @@ class VOXLOOM_API Context {
   [[nodiscard]] Report run_batch(const Pipeline& pipeline, const BatchOptions& options = {}) const;
   /// Checks what run_batch would, from the files' headers, and computes nothing.
   [[nodiscard]] Report check(const Pipeline& pipeline) const;
+  /// The plan for the first item.
+  [[nodiscard]] Explanation explain(const Pipeline& pipeline) const;
   /// Times the first item, with its inputs already on the device and its results left there.
   [[nodiscard]] Benchmark bench(const Pipeline& pipeline, int repeats) const;
 

@@ -1,6 +1,7 @@
 // What batches and benchmarks give back.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -19,11 +20,26 @@ struct ItemReport {
   double seconds = 0;
 };
 
+/// A piece of work, timed by the device that did it.
+struct Span {
+  /// A stage's steps, or the value that was moved.
+  std::string name{};
+  std::string kind{};  ///< "compute", "transfer", "read" or "write"
+  std::string device{};
+  /// Spans with different numbers may overlap.
+  int queue = 0;
+  double start_ms = 0;
+  double duration_ms = 0;
+  /// Of the images that it reads and writes, each counted once.
+  int64_t bytes = 0;
+};
+
 struct Report {
   /// In item order.
   std::vector<ItemReport> items;
   /// Failures that belong to no one item, such as that of writing a gathered table.
   std::vector<std::string> errors;
+  std::vector<Span> spans;
 };
 
 struct Benchmark {

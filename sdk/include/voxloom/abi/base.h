@@ -13,6 +13,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* In C++, constants have the type of the fields that hold them. */
+#ifdef __cplusplus
+#define VX_ENUM enum : uint32_t
+#else
+#define VX_ENUM enum
+#endif
+
 typedef int32_t vx_status;
 enum {
   VX_OK = 0,
@@ -48,19 +55,8 @@ typedef struct vx_bytes {
 } vx_bytes;
 
 typedef uint32_t vx_type;
-enum {
-  VX_NO_TYPE = 0,
-  VX_UINT8 = 1,
-  VX_INT8 = 2,
-  VX_UINT16 = 3,
-  VX_INT16 = 4,
-  VX_UINT32 = 5,
-  VX_INT32 = 6,
-  VX_UINT64 = 7,
-  VX_INT64 = 8,
-  VX_FLOAT32 = 9,
-  VX_FLOAT64 = 10
-};
+VX_ENUM{VX_NO_TYPE = 0, VX_UINT8 = 1,  VX_INT8 = 2,  VX_UINT16 = 3,  VX_INT16 = 4,   VX_UINT32 = 5,
+        VX_INT32 = 6,   VX_UINT64 = 7, VX_INT64 = 8, VX_FLOAT32 = 9, VX_FLOAT64 = 10};
 
 /* One number, held exactly: unsigned types in `u`, signed ones in `i`, both float types in `f`. */
 typedef struct vx_scalar {

@@ -4,11 +4,11 @@
 
 #include <voxloom/abi/call.h>
 
-enum { VX_VALUE_IMAGE = 1, VX_VALUE_TABLE = 2, VX_VALUE_SCALAR = 3 };
+VX_ENUM{VX_VALUE_IMAGE = 1, VX_VALUE_TABLE = 2, VX_VALUE_SCALAR = 3};
 
-enum {
-  VX_PORT_OPTIONAL = 1, /* an input that may be left out, along with all after it */
-  VX_PORT_OWN_GRID = 2  /* an image input that need not share the first one's grid */
+VX_ENUM{
+    VX_PORT_OPTIONAL = 1, /* an input that may be left out, along with all after it */
+    VX_PORT_OWN_GRID = 2  /* an image input that need not share the first one's grid */
 };
 
 typedef struct vx_port {
@@ -19,21 +19,22 @@ typedef struct vx_port {
   uint32_t flags;
 } vx_port;
 
-enum {
-  VX_TILING_NONE = 0,  /* `run` gets whole volumes */
-  VX_TILING_LOCAL = 1, /* `run` computes any region, from the regions that `input_region` names */
-  VX_TILING_LINES = 2, /* likewise, but its regions are whole along `line_axes` */
-  VX_TILING_MERGE = 3  /* `partial` for each tile, `merge`, and `run` to finish */
+VX_ENUM{
+    VX_TILING_NONE = 0,  /* `run` gets whole volumes */
+    VX_TILING_LOCAL = 1, /* `run` computes any region, from the regions that `input_region` names */
+    VX_TILING_LINES = 2, /* likewise, but its regions are whole along `line_axes` */
+    VX_TILING_MERGE = 3  /* `partial` for each tile, `merge`, and `run` to finish */
 };
 
-enum {
-  VX_OPERATION_NATIVE = 1,   /* `partial` and `run` work on a native device */
-  VX_OPERATION_KERNELS = 2,  /* they work on devices that compile kernels */
-  VX_OPERATION_ALL_AXES = 4, /* its regions span c and t; otherwise each call gets one volume */
-  VX_OPERATION_INTERNAL = 8, /* a part for expansions, which pipelines cannot name */
-  /* With VX_TILING_MERGE: when one tile is the whole volume, `run` needs no state. */
-  VX_OPERATION_FINISHES_ALONE = 16
-};
+VX_ENUM{
+    VX_OPERATION_NATIVE = 1,   /* `partial` and `run` work on a native device */
+    VX_OPERATION_KERNELS = 2,  /* they work on devices that compile kernels */
+    VX_OPERATION_ALL_AXES = 4, /* its regions span c and t; otherwise each call gets one volume */
+    VX_OPERATION_INTERNAL = 8, /* a part for expansions, which pipelines cannot name */
+    /* With VX_TILING_MERGE: when one tile is the whole volume, `run` needs no state. */
+    VX_OPERATION_FINISHES_ALONE = 16,
+    /* On a native device it reaches images through rows alone, so fusion takes no memory. */
+    VX_OPERATION_READS_ROWS = 32};
 
 /* Static, like all that it points to. Its functions keep no state between calls, and many threads
  * may be in them at once. It has one body: `expression`, `expansion`, `expand` or `run`. */
@@ -53,7 +54,8 @@ typedef struct vx_operation {
    * type left here. The outputs of an expansion come from its parts. */
   vx_status (*infer)(const vx_step* step, vx_image_info* const* outputs, const vx_sink* sink);
 
-  /* An expression over the inputs' names and `$parameter`. */
+  /* An expression over the inputs' names and `$parameter`. It follows the parameters `border` and
+   * `fast_math` if the operation has them. A VX_PARAMETER_CODE takes the place of this text. */
   const char* expression;
   /* A list of steps in the syntax of a pipeline file, over the same names. Each output is the
    * step with its name, or else the last step. */
@@ -75,7 +77,8 @@ typedef struct vx_operation {
                             uint32_t* periodic, const vx_sink* sink);
   /* For VX_TILING_LINES: a mask of axes. */
   uint32_t (*line_axes)(const vx_step* step);
-  /* Summarises one tile as plain bytes, which mean the same on every device and in every process. */
+  /* Summarises one tile as plain bytes, which mean the same on every device and in every process.
+   */
   vx_status (*partial)(const vx_call* call, const vx_bytes_sink* state, const vx_sink* sink);
   /* Joins the states of different tiles of one volume, in any order and grouping. `complete` says
    * that they cover the volume; only then may the result take a form that `run` alone reads. */

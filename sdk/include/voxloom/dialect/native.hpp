@@ -55,11 +55,12 @@ using vx_stored_float64 = double;
   vx::dialect::replace_if(VX_ATOMIC(name, index), value, [&](auto old) { return old > (value); })
 #define VX_ATOMIC_MAX(name, index, value) \
   vx::dialect::replace_if(VX_ATOMIC(name, index), value, [&](auto old) { return old < (value); })
-#define VX_ATOMIC_CAS(name, index, expected, value)     \
+#define VX_ATOMIC_CAS(name, index, expected, value)      \
   vx::dialect::replace_if(VX_ATOMIC(name, index), value, \
                           [&](auto old) { return old == (expected); })
 
 #define vx_fma(a, b, c) ((a) * (b) + (c))
+#define vx_divide(a, b) ((a) / (b))
 #define vx_abs std::fabs
 #define vx_sqrt std::sqrt
 #define vx_floor std::floor
@@ -74,6 +75,12 @@ using vx_stored_float64 = double;
 #define vx_atan2 std::atan2
 #define vx_pow std::pow
 #define vx_fmod std::fmod
+#define vx_fast_divide(a, b) ((a) / (b))
+#define vx_fast_sqrt std::sqrt
+#define vx_fast_exp std::exp
+#define vx_fast_log std::log
+#define vx_fast_sin std::sin
+#define vx_fast_cos std::cos
 
 #define vx_popcount(word) std::popcount(uint32_t{word})
 #define vx_lowest_bit(word) std::countr_zero(uint32_t{word})

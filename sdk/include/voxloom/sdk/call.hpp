@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <span>
 #include <vector>
+
 #include <voxloom/sdk/parallel.hpp>
 #include <voxloom/sdk/step.hpp>
 
@@ -42,8 +43,8 @@ class Scratch {
   }
   [[nodiscard]] std::vector<T> download(int64_t first, int64_t count) const {
     std::vector<T> values(count);
-    check(call_->download(call_->self, handle_, first * sizeof(T), values.data(),
-                          count * sizeof(T)));
+    check(
+        call_->download(call_->self, handle_, first * sizeof(T), values.data(), count * sizeof(T)));
     return values;
   }
   [[nodiscard]] std::vector<T> download() const { return download(0, count_); }

@@ -1,14 +1,14 @@
 // Exceptions inside a plugin, statuses at its boundary.
 #pragma once
 
-#include <voxloom/abi/base.h>
-
 #include <new>
 #include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
+
+#include <voxloom/abi/base.h>
 
 namespace vx {
 

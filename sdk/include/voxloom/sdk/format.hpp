@@ -2,7 +2,6 @@
 #pragma once
 
 #include <voxloom/abi/format.h>
-
 #include <voxloom/sdk/error.hpp>
 #include <voxloom/sdk/image.hpp>
 
@@ -27,9 +26,8 @@ template <class Reader>
 void set_reader(vx_format& format) {
   format.open = [](const vx_host* host, const char* path, vx_image_info* info, vx_reader** reader,
                    const vx_sink* sink) {
-    return guard(sink, [&] {
-      *reader = reinterpret_cast<vx_reader*>(new Reader(host, path, *info, sink));
-    });
+    return guard(
+        sink, [&] { *reader = reinterpret_cast<vx_reader*>(new Reader(host, path, *info, sink)); });
   };
   format.read = [](vx_reader* reader, const vx_region* region, void* pixels, const vx_sink* sink) {
     return guard(sink, [&] { reinterpret_cast<Reader*>(reader)->read(*region, pixels); });

@@ -1,11 +1,11 @@
 // Arithmetic on image descriptions, regions and borders.
 #pragma once
 
-#include <voxloom/abi/image.h>
-
 #include <algorithm>
 #include <array>
 #include <string>
+
+#include <voxloom/abi/image.h>
 #include <voxloom/sdk/abi_struct.hpp>
 #include <voxloom/sdk/types.hpp>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+
 #include <voxloom/sdk/call.hpp>
 #include <voxloom/sdk/state.hpp>
 

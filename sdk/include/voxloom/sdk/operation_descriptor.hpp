@@ -42,8 +42,8 @@ class OperationDescriptor {
     outputs_ = ports(operation_.outputs);
     for (Parameter& parameter : operation_.parameters) {
       parameter.choices.push_back(nullptr);
-      const uint32_t flags = parameter.flags | (parameter.minimum ? VX_PARAMETER_MINIMUM : 0) |
-                             (parameter.maximum ? VX_PARAMETER_MAXIMUM : 0);
+      const uint32_t flags = parameter.flags | (parameter.minimum ? VX_PARAMETER_MINIMUM : 0U) |
+                             (parameter.maximum ? VX_PARAMETER_MAXIMUM : 0U);
       parameters_.push_back({sizeof(vx_parameter), parameter.kind, parameter.name, parameter.help,
                              parameter.default_value, parameter.choices.data(), parameter.unit,
                              flags, parameter.minimum.value_or(0), parameter.maximum.value_or(0)});

@@ -1,10 +1,10 @@
 // Loops on the host's threads.
 #pragma once
 
-#include <voxloom/abi/host.h>
-
 #include <atomic>
 #include <exception>
+
+#include <voxloom/abi/host.h>
 
 namespace vx {
 

@@ -3,9 +3,9 @@
 //     VX_PLUGIN("mine", "1.0", plugin) { plugin.add(my_operation()); }
 #pragma once
 
-#include <voxloom/abi/plugin.h>
-
 #include <list>
+
+#include <voxloom/abi/plugin.h>
 #include <voxloom/sdk/operation_descriptor.hpp>
 
 namespace vx {

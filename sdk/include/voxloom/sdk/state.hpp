@@ -4,6 +4,7 @@
 #include <cstring>
 #include <span>
 #include <vector>
+
 #include <voxloom/sdk/error.hpp>
 
 namespace vx {

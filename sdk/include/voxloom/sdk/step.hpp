@@ -1,9 +1,9 @@
 // A step's inputs, outputs and arguments, as an operation reads them.
 #pragma once
 
-#include <voxloom/abi/operation.h>
-
 #include <string_view>
+
+#include <voxloom/abi/operation.h>
 #include <voxloom/sdk/error.hpp>
 #include <voxloom/sdk/image.hpp>
 

@@ -1,8 +1,6 @@
 // Pixel types and the numbers that they hold.
 #pragma once
 
-#include <voxloom/abi/base.h>
-
 #include <array>
 #include <cmath>
 #include <limits>
@@ -10,11 +8,13 @@
 #include <type_traits>
 #include <utility>
 
+#include <voxloom/abi/base.h>
+
 namespace vx {
 
-inline constexpr std::array<const char*, 11> type_names = {
-    "none",  "uint8",  "int8",  "uint16",  "int16",  "uint32",
-    "int32", "uint64", "int64", "float32", "float64"};
+inline constexpr std::array<const char*, 11> type_names = {"none",  "uint8",   "int8",   "uint16",
+                                                           "int16", "uint32",  "int32",  "uint64",
+                                                           "int64", "float32", "float64"};
 
 constexpr bool is_type(vx_type type) { return type >= VX_UINT8 && type <= VX_FLOAT64; }
 constexpr bool is_float(vx_type type) { return type == VX_FLOAT32 || type == VX_FLOAT64; }
@@ -47,8 +47,8 @@ inline constexpr vx_type type_of = [] {
   if constexpr (std::is_floating_point_v<T>) {
     return vx_type{sizeof(T) == 4 ? VX_FLOAT32 : VX_FLOAT64};
   } else {
-    constexpr std::array<vx_type, 9> by_bytes = {0, VX_UINT8, VX_UINT16, 0, VX_UINT32, 0, 0, 0,
-                                                 VX_UINT64};
+    constexpr std::array<vx_type, 9> by_bytes = {0, VX_UINT8, VX_UINT16, 0,        VX_UINT32,
+                                                 0, 0,        0,         VX_UINT64};
     return by_bytes[sizeof(T)] + (std::is_signed_v<T> ? 1 : 0);
   }
 }();

@@ -1,0 +1,2 @@
+add_subdirectory(cli)
+install(DIRECTORY examples/ DESTINATION share/voxloom/examples)

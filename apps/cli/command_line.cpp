@@ -1,0 +1,151 @@
+#include "command_line.hpp"
+
+#include <iostream>
+
+#include <boost/program_options.hpp>
+#include <fmt/core.h>
+
+namespace cli {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr unsigned help_width = 100;
+
+template <class T>
+auto* value(T* target, const char* name) {
+  return po::value(target)->value_name(name);
+}
+
+auto* when_given(const std::function<void()>& action) {
+  return po::bool_switch()->notifier([action](bool given) {
+    if (given) {
+      action();
+    }
+  });
+}
+
+po::options_description common_options(CommandLine& line) {
+  voxloom::Options& options = line.options;
+  const auto set_memory = [&](const std::string& size) {
+    options.memory = voxloom::parse_size(size);
+  };
+  const auto set_threads = [&](int threads) {
+    if (threads < 1) {
+      usage_error(fmt::format("--threads must be at least 1, not {}", threads));
+    }
+    options.threads = threads;
+  };
+  const auto set_paths = [&](const Words& paths) {
+    options.plugin_paths.assign(paths.begin(), paths.end());
+  };
+  po::options_description group("Options of every command", help_width);
+  auto add = group.add_options();
+  add("device,d", value(&options.device, "SELECTOR"),
+      "auto (default), cpu, gpu, a backend, vulkan:1, part of a name, uuid:..., all, or a list");
+  add("no-fallback", when_given([&] { options.fallback = false; }),
+      "a step that cannot run on the device is an error");
+  add("no-fuse", when_given([&] { options.fuse = false; }), "run each step on its own");
+  add("memory", po::value<std::string>()->value_name("SIZE")->notifier(set_memory),
+      "working memory on each device, such as 64M or 2G");
+  add("threads", po::value<int>()->value_name("N")->notifier(set_threads), "threads on the CPU");
+  add("plugin-path", po::value<Words>()->value_name("DIR")->notifier(set_paths),
+      "search this folder for plugins first");
+  add("json", po::bool_switch(&line.json), "print the result as JSON");
+  add("quiet,q", po::bool_switch(&line.quiet), "print no progress, summary or warning");
+  add("help,h", "print this help");
+  return group;
+}
+
+po::options_description own_options(unsigned takes, CommandLine& line) {
+  po::options_description group("Options", help_width);
+  auto add = group.add_options();
+  if ((takes & pipeline_options) != 0) {
+    add("input,i", value(&line.inputs, "NAME=PATH"), "give an input's path");
+    add("output,o", value(&line.outputs, "NAME=PATH"), "write a step's result to this path");
+    add("param,p", value(&line.parameters, "NAME=VALUE"), "replace a value under `params`");
+  }
+  if ((takes & run_options) != 0) {
+    add("report", value(&line.report, "FILE"), "write each item's status as JSON");
+    add("trace", value(&line.trace, "FILE"), "write a trace for Perfetto or chrome://tracing");
+    add("profile", po::bool_switch(&line.profile), "print each stage's time and bandwidth");
+  }
+  if ((takes & bench_options) != 0) {
+    add("repeat", value(&line.repeat, "N"), "timed runs after the first (default 10)");
+  }
+  if ((takes & explain_options) != 0) {
+    add("level", value(&line.level, "LEVEL"), "stages (default), instructions or source");
+    add("html", value(&line.html, "FILE")->implicit_value("-", ""),
+        "write one page that draws the graph; without FILE, print it");
+  }
+  if ((takes & verbose_option) != 0) {
+    add("verbose,v", po::bool_switch(&line.verbose), "print all that each driver reports");
+  }
+  return group;
+}
+
+}  // namespace
+
+void usage_error(const std::string& message) {
+  throw voxloom::Error(voxloom::Error::Kind::usage, message);
+}
+
+std::optional<CommandLine> parse_command_line(const Command& command, const Words& words) {
+  CommandLine line;
+  po::options_description all(help_width);
+  if (command.takes != 0) {
+    all.add(own_options(command.takes, line));
+  }
+  all.add(common_options(line));
+  const std::string usage = fmt::format("voxloom {} {}", command.name, command.arguments);
+  try {
+    // An abbreviation that works today could become ambiguous with a later option.
+    const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
+    const auto parsed = po::command_line_parser(words).options(all).style(style).run();
+    po::variables_map values;
+    po::store(parsed, values);
+    if (values.count("help") > 0) {
+      std::cout << "Usage: " << usage << "\n\n" << command.summary << '\n' << all;
+      return std::nullopt;
+    }
+    po::notify(values);
+    line.arguments = po::collect_unrecognized(parsed.options, po::include_positional);
+  } catch (const po::error& error) {
+    usage_error(fmt::format("{}; see `voxloom {} --help`", error.what(), command.name));
+  }
+  if (line.arguments.size() > command.most_arguments) {
+    usage_error(fmt::format("'{}' is one argument too many for `{}`; quote paths with wildcards",
+                            line.arguments[command.most_arguments], usage));
+  }
+  if (line.arguments.size() < command.fewest_arguments) {
+    usage_error(fmt::format("an argument is missing from `{}`", usage));
+  }
+  if (line.quiet) {
+    line.options.log = [](voxloom::LogLevel, const std::string&) {};
+  }
+  return line;
+}
+
+std::pair<std::string, std::string> name_and_value(const std::string& word, const char* option) {
+  const size_t sign = word.find('=');
+  if (sign == 0 || sign == std::string::npos) {
+    usage_error(fmt::format("{} needs NAME=VALUE, not '{}'", option, word));
+  }
+  return {word.substr(0, sign), word.substr(sign + 1)};
+}
+
+voxloom::Pipeline pipeline_from(const CommandLine& line) {
+  auto pipeline = voxloom::Pipeline::load(line.arguments[0]);
+  const auto set_each = [&](const Words& words, const char* option, auto setter) {
+    for (const std::string& word : words) {
+      const auto [name, text] = name_and_value(word, option);
+      (pipeline.*setter)(name, text);
+    }
+  };
+  set_each(line.inputs, "-i", &voxloom::Pipeline::set_input);
+  set_each(line.outputs, "-o", &voxloom::Pipeline::set_output);
+  set_each(line.parameters, "-p", &voxloom::Pipeline::set_parameter);
+  return pipeline;
+}
+
+}  // namespace cli

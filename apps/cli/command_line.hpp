@@ -1,0 +1,70 @@
+// The commands, and what the user typed for one of them.
+#pragma once
+
+#include <optional>
+
+#include <voxloom/voxloom.hpp>
+
+namespace cli {
+
+using Words = std::vector<std::string>;
+
+enum ExitStatus { all_done = 0, something_failed = 1, wrong_usage = 2 };
+
+struct CommandLine {
+  Words arguments;
+  voxloom::Options options;
+  bool json = false;
+  bool quiet = false;
+  bool verbose = false;
+  /// Each is "name=value".
+  Words inputs;
+  Words outputs;
+  Words parameters;
+  std::string report;
+  std::string trace;
+  bool profile = false;
+  int repeat = 10;
+  std::string level = "stages";
+  std::string html;
+};
+
+/// Groups of options, beyond those that every command takes.
+enum Takes : unsigned {
+  pipeline_options = 1,
+  run_options = 2,
+  bench_options = 4,
+  explain_options = 8,
+  verbose_option = 16
+};
+
+struct Command {
+  const char* name;
+  const char* arguments;
+  size_t fewest_arguments;
+  size_t most_arguments;
+  const char* summary;
+  unsigned takes;
+  ExitStatus (*run)(const CommandLine&, const voxloom::Context&);
+};
+
+/// Nothing if the user asked for help, which it has then printed.
+std::optional<CommandLine> parse_command_line(const Command& command, const Words& words);
+
+[[noreturn]] void usage_error(const std::string& message);
+/// Splits "name=value". `option` is for the message if that fails.
+std::pair<std::string, std::string> name_and_value(const std::string& word, const char* option);
+/// The file that is the first argument, with -i, -o and -p applied.
+voxloom::Pipeline pipeline_from(const CommandLine& line);
+
+ExitStatus run(const CommandLine&, const voxloom::Context&);
+ExitStatus apply(const CommandLine&, const voxloom::Context&);
+ExitStatus check(const CommandLine&, const voxloom::Context&);
+ExitStatus explain(const CommandLine&, const voxloom::Context&);
+ExitStatus bench(const CommandLine&, const voxloom::Context&);
+ExitStatus convert(const CommandLine&, const voxloom::Context&);
+ExitStatus info(const CommandLine&, const voxloom::Context&);
+ExitStatus devices(const CommandLine&, const voxloom::Context&);
+ExitStatus ops(const CommandLine&, const voxloom::Context&);
+
+}  // namespace cli

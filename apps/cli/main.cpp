@@ -1,0 +1,86 @@
+#include <csignal>
+#include <cstdio>
+
+#include <fmt/core.h>
+
+#include "command_line.hpp"
+
+namespace cli {
+namespace {
+
+constexpr size_t any_number = SIZE_MAX;
+constexpr unsigned like_run = pipeline_options | run_options;
+
+constexpr std::array<Command, 9> commands = {{
+    {"run", "FILE", 1, 1, "Runs a pipeline file.", like_run, run},
+    {"apply", "OP INPUT... OUTPUT [NAME=VALUE]...", 2, any_number,
+     "Runs one operation, without a pipeline file.", run_options, apply},
+    {"check", "FILE", 1, 1, "Checks a pipeline and the headers of its inputs.", like_run, check},
+    {"explain", "FILE", 1, 1, "Shows what would be fused, tiled and moved, and why.",
+     like_run | explain_options, explain},
+    {"bench", "FILE", 1, 1, "Times a pipeline, with its inputs and results on the device.",
+     pipeline_options | bench_options, bench},
+    {"convert", "IN OUT", 2, 2, "Copies an image to another format.", 0, convert},
+    {"info", "FILE", 1, 1, "Describes an image.", 0, info},
+    {"devices", "", 0, 0, "Lists the devices.", verbose_option, devices},
+    {"ops", "[NAME]", 0, 1, "Lists the operations, or documents one.", 0, ops},
+}};
+
+void print_overview(std::FILE* stream) {
+  fmt::print(stream, "Usage: voxloom COMMAND [OPTION]...\n\n");
+  for (const Command& command : commands) {
+    fmt::print(stream, "  {:<9}{}\n", command.name, command.summary);
+  }
+  fmt::print(stream, "\n`voxloom COMMAND --help` lists a command's options.\n");
+}
+
+ExitStatus dispatch(Words words) {
+  if (words.empty()) {
+    print_overview(stderr);
+    return wrong_usage;
+  }
+  if (words[0] == "--version") {
+    fmt::print("voxloom {}\n", voxloom::version());
+    return all_done;
+  }
+  if (words[0] == "help" || words[0] == "--help" || words[0] == "-h") {
+    if (words.size() == 1) {
+      print_overview(stdout);
+      return all_done;
+    }
+    words = {words[1], "--help"};
+  }
+  // Options may come before the command's name too.
+  const auto last = words[0].starts_with('-') ? words.end() : words.begin() + 1;
+  for (auto word = words.begin(); word != last; ++word) {
+    if (const auto* command = std::ranges::find(commands, *word, &Command::name);
+        command != commands.end()) {
+      words.erase(word);
+      const auto line = parse_command_line(*command, words);
+      return line ? command->run(*line, voxloom::Context(line->options)) : all_done;
+    }
+  }
+  fmt::print(stderr, "voxloom: '{}' is no command.\n\n", words[0]);
+  print_overview(stderr);
+  return wrong_usage;
+}
+
+}  // namespace
+}  // namespace cli
+
+int main(int count, char** words) {
+  // Past a limit on file size, writing then fails with a message, and no draft is left behind.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    const cli::ExitStatus status = cli::dispatch({words + 1, words + count});
+    if (std::fflush(stdout) != 0) {
+      throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+    }
+    return status;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "voxloom: %s\n", error.what());
+    const auto* ours = dynamic_cast<const voxloom::Error*>(&error);
+    return ours != nullptr && ours->kind() == voxloom::Error::Kind::usage ? cli::wrong_usage
+                                                                          : cli::something_failed;
+  }
+}

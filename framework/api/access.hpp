@@ -1,0 +1,43 @@
+// What lies behind the public classes.
+#pragma once
+
+#include <voxloom/context.hpp>
+
+#include "image/view.hpp"
+
+namespace voxloom::host {
+
+struct ImageData {
+  vx_image_info info;
+  View view;
+  /// A copy in host memory of pixels on a device, made when first asked for.
+  mutable std::mutex mutex{};
+  mutable BufferPointer downloaded{};
+};
+
+struct Access {
+  template <class Public>
+  static const auto& state(const Public& object) {
+    return object.state_;
+  }
+  template <class Public, class State>
+  static Public make(State state) {
+    return Public(std::move(state));
+  }
+};
+
+Image make_image(const vx_image_info& info, View view);
+
+/// Runs the body of a public function, from which only an Error may leave.
+template <class Body>
+decltype(auto) at_boundary(const Body& body) {
+  try {
+    return body();
+  } catch (const std::bad_alloc&) {
+    throw current_error();
+  } catch (const std::filesystem::filesystem_error&) {
+    throw current_error();
+  }
+}
+
+}  // namespace voxloom::host

@@ -1,0 +1,28 @@
+// A pipeline, planned for images in memory.
+#pragma once
+
+#include "batch/runtime.hpp"
+#include "execute/execute.hpp"
+
+namespace voxloom::host {
+
+class MemoryRun {
+ public:
+  /// `inputs` follows the pipeline's. With `on_device` they move there first, if they fit.
+  MemoryRun(const PipelineFile& file, const StepList& steps, const std::vector<Image>& inputs,
+            Runtime& runtime, bool on_device = false);
+
+  [[nodiscard]] const DevicePointer& device() const { return device_; }
+  /// Returns when the devices are idle.
+  [[nodiscard]] Results run() const;
+
+ private:
+  Plan plan_;
+  DevicePointer device_;
+  GivenStores inputs_;
+  RunSettings settings_;
+};
+
+Benchmark benchmark(const MemoryRun& run, int repeats);
+
+}  // namespace voxloom::host

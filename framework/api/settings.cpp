@@ -1,0 +1,120 @@
+#include "api/settings.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <sstream>
+
+#include <voxloom/sdk/types.hpp>
+
+#include "pipeline/node.hpp"
+#include "plugin/library.hpp"
+
+namespace voxloom {
+namespace {
+
+using namespace host;
+
+constexpr int most_threads = 4096;
+
+std::string variable(const char* name) { return text_or_empty(std::getenv(name)); }
+
+Names parts_of(const std::string& text, char separator) {
+  Names parts;
+  std::istringstream stream(text);
+  for (std::string part; std::getline(stream, part, separator);) {
+    if (!part.empty()) {
+      parts.push_back(part);
+    }
+  }
+  return parts;
+}
+
+template <class Setting>
+void fall_back(Setting& setting, const Setting& next) {
+  setting = setting == Setting{} ? next : setting;
+}
+
+std::filesystem::path user_cache_folder() {
+  if (const std::filesystem::path folder = variable("XDG_CACHE_HOME"); folder.is_absolute()) {
+    return folder / "voxloom";
+  }
+  const std::filesystem::path home = variable("HOME");
+  return home.empty() ? home : home / ".cache" / "voxloom";
+}
+
+int threads_from_environment() {
+  const std::string text = variable("VOXLOOM_THREADS");
+  const auto number = parse_number(text);
+  if (!text.empty() && (!number || vx::is_float(number->type))) {
+    fail(Kind::usage, "VOXLOOM_THREADS needs a whole number, not '{}'", text);
+  }
+  return number ? vx::value_of<int>(*number) : 0;
+}
+
+void log_to_stderr(LogLevel level, const std::string& message) {
+  static const bool debugging = variable("VOXLOOM_LOG") == "debug";
+  if (level == LogLevel::warning || debugging) {
+    fmt::print(stderr, "voxloom: {}: {}\n", level == LogLevel::warning ? "warning" : "debug",
+               message);
+  }
+}
+
+}  // namespace
+
+int64_t parse_size(const std::string& text) {
+  const size_t digits = text.find_last_of("0123456789.") + 1;
+  const std::string suffix = lower_case(trimmed(text.substr(digits)));
+  const std::string_view prefixes = "bkmgt";
+  const size_t power = suffix.empty() ? 0 : prefixes.find(suffix[0]);
+  const std::string rest = suffix.empty() ? "" : suffix.substr(1);
+  const auto number = parse_number(text.substr(0, digits));
+  if (number && power != std::string_view::npos && (rest.empty() || rest == "b" || rest == "ib")) {
+    const double bytes = std::ldexp(vx::value_of<double>(*number), 10 * static_cast<int>(power));
+    if (bytes >= 1) {
+      return vx::cast<int64_t>(bytes);
+    }
+  }
+  fail(Kind::usage, "'{}' is no size; write it like 64M or 2G", text);
+}
+
+Options host::completed(Options options) {
+  fall_back(options.device, variable("VOXLOOM_DEVICE"));
+  fall_back(options.device, std::string("auto"));
+  options.threads = options.threads == 0 ? threads_from_environment() : options.threads;
+  fall_back(options.threads, available_processors());
+  if (options.threads < 1 || options.threads > most_threads) {
+    fail(Kind::usage, "the number of threads must be 1 to {}, not {}", most_threads,
+         options.threads);
+  }
+  if (const std::string memory = variable("VOXLOOM_MEMORY");
+      options.memory == 0 && !memory.empty()) {
+    options.memory = parse_size(memory);
+  }
+  if (options.memory != 0 && options.memory < 65536) {
+    fail(Kind::usage,
+         "the working memory must be at least 64K, not {} bytes; sizes are written like "
+         "64M or 2G",
+         options.memory);
+  }
+  fall_back(options.cache_folder, std::filesystem::path(variable("VOXLOOM_CACHE_DIR")));
+  fall_back(options.cache_folder, user_cache_folder());
+  fall_back(options.scratch_folder, std::filesystem::path(variable("VOXLOOM_SCRATCH_DIR")));
+  std::ranges::copy(parts_of(variable("VOXLOOM_PLUGIN_PATH"), ':'),
+                    std::back_inserter(options.plugin_paths));
+  options.plugin_paths.push_back(bundled_plugin_folder());
+  options.log = options.log ? options.log : log_to_stderr;
+  return options;
+}
+
+uint32_t host::masked_features() {
+  uint32_t mask = 0;
+  for (const std::string& name : parts_of(variable("VOXLOOM_MASK_FEATURES"), ',')) {
+    if (name != "float64" && name != "atomic64") {
+      fail(Kind::usage, "VOXLOOM_MASK_FEATURES takes float64 and atomic64, not '{}'", name);
+    }
+    mask |= name == "float64" ? VX_FEATURE_FLOAT64 : VX_FEATURE_ATOMIC64;
+  }
+  return mask;
+}
+
+}  // namespace voxloom

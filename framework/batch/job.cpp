@@ -1,0 +1,88 @@
+#include "batch/job.hpp"
+
+namespace voxloom::host {
+
+Job::Job(const PipelineFile& file, const StepList& steps, const Item& item, Runtime& runtime)
+    : item_(item), runtime_(runtime) {
+  std::vector<vx_image_info> infos;
+  for (const std::filesystem::path& path : item.inputs) {
+    readers_.push_back(std::make_shared<ImageReader>(path, runtime.registry(), runtime.services()));
+    infos.push_back(readers_.back()->info());
+  }
+  graph_ = build_graph(file, steps, infos, runtime.registry(), runtime.services());
+}
+
+const Plan& Job::plan(const std::vector<Target>& targets, Devices devices) {
+  PlanRequest request = runtime_.request_for(std::move(devices));
+  for (const auto& reader : readers_) {
+    request.inputs.push_back({true, reader->reads_regions()});
+  }
+  request.outputs.resize(graph_.outputs.size());
+  for (size_t index = 0; index < targets.size(); ++index) {
+    const std::filesystem::path path = targets[index].pattern.filled(item_.values);
+    first_output_ = index == 0 ? path : first_output_;
+    auto file = std::make_unique<OutputFile>(path, graph_.outputs[index].symbol,
+                                             runtime_.registry(), runtime_.services());
+    request.outputs[index] = {true, file->writes_regions()};
+    files_.push_back(targets[index].gathers ? nullptr : std::move(file));
+  }
+  plan_ = make_plan(graph_, request, runtime_.devices());
+  return plan_;
+}
+
+GivenStores Job::open_stores(Trace* trace) {
+  GivenStores stores;
+  Lane& host = plan_.host->lane();
+  for (ValueId value = 0; plan_.is_input(value); ++value) {
+    const auto span = [&] {
+      return Span{.name = graph_.values[value].name, .kind = "read", .bytes = plan_.bytes(value)};
+    };
+    if (plan_.homes[value].place == Home::Place::file) {
+      stores[value] = reading_store(readers_[value], plan_.host);
+    } else {
+      Trace::time(trace, host, span,
+                  [&] { stores[value] = memory_store(readers_[value]->read_whole(host)); });
+    }
+  }
+  readers_.clear();
+  for (size_t index = 0; index < files_.size(); ++index) {
+    const Symbol& symbol = plan_.graph.outputs[index].symbol;
+    if (plan_.homes[symbol.value].place == Home::Place::file && !plan_.is_input(symbol.value)) {
+      stores[symbol.value] = writing_store(*files_[index], symbol.info.type, plan_.host);
+    }
+  }
+  return stores;
+}
+
+std::vector<Table> Job::run(RunSettings settings) {
+  // The system's temporary folder often lies in memory, and the outputs' disk has to have room.
+  if (settings.scratch_folder.empty()) {
+    settings.scratch_folder = existing_folder_of(first_output_);
+  }
+  std::vector<Outcome> outcomes = execute(plan_, open_stores(settings.trace), settings);
+  std::vector<Table> tables(outcomes.size());
+  Lane& host = plan_.host->lane();
+  for (size_t index = 0; index < files_.size(); ++index) {
+    const GraphOutput& output = plan_.graph.outputs[index];
+    const auto span = [&] {
+      const bool written = plan_.homes[output.symbol.value].place == Home::Place::file;
+      return Span{.name = output.name,
+                  .kind = "write",
+                  .bytes = written ? 0 : plan_.bytes(output.symbol.value)};
+    };
+    if (files_[index]) {
+      Trace::time(settings.trace, host, span,
+                  [&] { files_[index]->complete(outcomes[index], host); });
+    } else {
+      tables[index] = std::move(outcomes[index].table);
+    }
+  }
+  for (const auto& file : files_) {
+    if (file) {
+      file->publish();
+    }
+  }
+  return tables;
+}
+
+}  // namespace voxloom::host

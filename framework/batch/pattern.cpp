@@ -1,0 +1,123 @@
+#include "batch/pattern.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "plugin/descriptors.hpp"
+
+namespace voxloom::host {
+
+namespace fs = std::filesystem;
+
+Pattern::Pattern(const std::string& text, fs::path folder) : folder_(std::move(folder)) {
+  fs::path path = text;
+  if (const char* home = std::getenv("HOME"); home != nullptr && text.starts_with("~/")) {
+    folder_ = home;
+    path = text.substr(2);
+  }
+  std::error_code ignored;
+  const bool literal = fs::exists(folder_ / path, ignored);
+  for (const fs::path& component : path) {
+    if (!component.empty()) {
+      components_.push_back(literal ? Component{{component}} : parse_component(component.string()));
+    }
+  }
+}
+
+Pattern::Component Pattern::parse_component(std::string_view text) {
+  Component pieces;
+  while (!text.empty()) {
+    const size_t close = text[0] == '{' ? text.find('}') : std::string_view::npos;
+    const bool named = close != std::string_view::npos && is_identifier(text.substr(1, close - 1));
+    if (named || text[0] == '*') {
+      const std::string name(named ? text.substr(1, close - 1) : fmt::format("*{}", ++stars_));
+      pieces.push_back({name, true});
+      if (std::ranges::count(wildcards_, name) == 0) {
+        wildcards_.push_back(name);
+      }
+    } else if (pieces.empty() || pieces.back().wild) {
+      pieces.push_back({std::string(1, text[0])});
+    } else {
+      pieces.back().text += text[0];
+    }
+    text.remove_prefix(named ? close + 1 : 1);
+  }
+  return pieces;
+}
+
+bool Pattern::match(std::span<const Piece> pieces, std::string_view name, Wildcards& values,
+                    int& attempts_left) {
+  if (--attempts_left < 0) {
+    fail(Kind::usage, "a path has too many wildcards side by side to match them");
+  }
+  if (pieces.empty()) {
+    return name.empty();
+  }
+  const Piece& piece = pieces.front();
+  if (!piece.wild || values.contains(piece.text)) {
+    const std::string& text = piece.wild ? values[piece.text] : piece.text;
+    return name.starts_with(text) &&
+           match(pieces.subspan(1), name.substr(text.size()), values, attempts_left);
+  }
+  for (size_t length = is_star(piece.text) ? 0 : 1; length <= name.size(); ++length) {
+    const std::string_view value = name.substr(0, length);
+    values[piece.text] = value;
+    // A value becomes part of output paths, which it must not lead out of their folder.
+    if (value != "." && value != ".." &&
+        match(pieces.subspan(1), name.substr(length), values, attempts_left)) {
+      return true;
+    }
+  }
+  values.erase(piece.text);
+  return false;
+}
+
+std::vector<PathMatch> Pattern::matches() const {
+  std::vector<PathMatch> found = {{folder_, {}}};
+  for (const Component& component : components_) {
+    std::vector<PathMatch> deeper;
+    for (const PathMatch& parent : found) {
+      std::error_code error;
+      if (std::ranges::none_of(component, &Piece::wild)) {
+        if (fs::exists(fs::symlink_status(parent.path / component[0].text, error))) {
+          deeper.push_back({parent.path / component[0].text, parent.values});
+        }
+        continue;
+      }
+      const fs::path folder = parent.path.empty() ? "." : parent.path;
+      for (const auto& entry : fs::directory_iterator(folder, error)) {
+        const std::string name = entry.path().filename().string();
+        Wildcards values = parent.values;
+        int attempts = 1'000'000;
+        if (!(name.starts_with('.') && component[0].wild) &&
+            match(component, name, values, attempts)) {
+          deeper.push_back({parent.path / name, std::move(values)});
+        }
+      }
+      if (error && error != std::errc::not_a_directory) {
+        fail(Kind::file, "cannot list {}: {}", folder.string(), error.message());
+      }
+    }
+    found = std::move(deeper);
+  }
+  return found;
+}
+
+fs::path Pattern::filled(const Wildcards& values) const {
+  fs::path path = folder_;
+  for (const Component& component : components_) {
+    std::string name;
+    for (const Piece& piece : component) {
+      const auto value = piece.wild ? values.find(piece.text) : values.end();
+      if (!piece.wild || value != values.end()) {
+        name += piece.wild ? value->second : piece.text;
+      } else {
+        name += is_star(piece.text) ? "*" : "{" + piece.text + "}";
+      }
+    }
+    path /= name;
+  }
+  return path;
+}
+
+}  // namespace voxloom::host

@@ -1,0 +1,29 @@
+#include "batch/runtime.hpp"
+
+namespace voxloom::host {
+
+Runtime::Runtime(const Options& options, uint32_t masked_features)
+    : options_(options),
+      services_(std::make_shared<Services>(
+          options.threads,
+          [log = options.log](uint32_t level, const std::string& message) {
+            log(static_cast<LogLevel>(std::min<uint32_t>(level, VX_LOG_WARNING)), message);
+          })),
+      registry_(options.plugin_paths, services_),
+      devices_(registry_, services_, {options.cache_folder, options.memory, masked_features}),
+      selector_(options.device) {}
+
+void Runtime::set_selector(const std::string& selector) {
+  select_devices(devices_, selector, 0);
+  const std::lock_guard lock(mutex_);
+  selector_ = selector;
+}
+
+Devices Runtime::devices_for(double work) {
+  std::unique_lock lock(mutex_);
+  const std::string selector = selector_;
+  lock.unlock();
+  return select_devices(devices_, selector, work);
+}
+
+}  // namespace voxloom::host

@@ -1,0 +1,38 @@
+// What a context holds.
+#pragma once
+
+#include <voxloom/context.hpp>
+
+#include "device/selector.hpp"
+#include "plan/plan.hpp"
+
+namespace voxloom::host {
+
+/// Any thread may use it.
+class Runtime {
+ public:
+  /// `options` has the environment's values and the defaults filled in.
+  explicit Runtime(const Options& options, uint32_t masked_features);
+
+  [[nodiscard]] const Options& options() const { return options_; }
+  Services& services() { return *services_; }
+  Registry& registry() { return registry_; }
+  DeviceList& devices() { return devices_; }
+
+  void set_selector(const std::string& selector);
+  /// The devices for a job of so many voxels times steps.
+  Devices devices_for(double work);
+  [[nodiscard]] PlanRequest request_for(Devices devices) const {
+    return {std::move(devices), options_.fallback, options_.fuse};
+  }
+
+ private:
+  Options options_;
+  std::shared_ptr<Services> services_;
+  Registry registry_;
+  DeviceList devices_;
+  std::mutex mutex_;
+  std::string selector_;
+};
+
+}  // namespace voxloom::host

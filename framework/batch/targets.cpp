@@ -1,0 +1,73 @@
+#include "batch/targets.hpp"
+
+#include <algorithm>
+
+namespace voxloom::host {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// One spelling for all the paths that lead to a file, through links too.
+std::string identity_of(const fs::path& path) {
+  std::error_code error;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path), error);
+  return (error ? path : resolved).string();
+}
+
+void check_wildcards(const FileBinding& binding, const Pattern& pattern, const Items& items) {
+  Names known = items.keys;
+  if (!items.items.front().inputs.empty() && std::ranges::count(known, "stem") == 0) {
+    known.emplace_back("stem");
+  }
+  for (const std::string& name : pattern.wildcards()) {
+    if (is_star(name)) {
+      fail_at(binding.path.position, "an output cannot hold '*'; {{stem}} is the input's name");
+    }
+    if (std::ranges::count(known, name) == 0) {
+      fail_at(binding.path.position, "no input has the wildcard {{{}}}{}", name,
+              suggestion(name, known));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Target> find_targets(const PipelineFile& file, const std::vector<GraphOutput>& outputs,
+                                 const Items& items) {
+  std::map<std::string, std::string> read = {{identity_of(file.file), "the pipeline"}};
+  for (const Item& item : items.items) {
+    for (size_t index = 0; index < item.inputs.size(); ++index) {
+      read[identity_of(item.inputs[index])] =
+          fmt::format("the input '{}'", file.inputs[index].name);
+    }
+  }
+  std::map<std::string, const FileBinding*> written;
+  std::vector<Target> targets;
+  for (const FileBinding& binding : file.outputs) {
+    const Pattern pattern = pattern_of(binding, 'o');
+    check_wildcards(binding, pattern, items);
+    const bool gathers = outputs[targets.size()].symbol.kind != VX_VALUE_IMAGE &&
+                         pattern.wildcards().empty() && !items.keys.empty();
+    targets.push_back({pattern, gathers});
+    for (const Item& item : std::span(items.items).first(gathers ? 1 : items.items.size())) {
+      const fs::path path = pattern.filled(item.values);
+      const std::string identity = identity_of(path);
+      if (const auto found = read.find(identity); found != read.end()) {
+        fail_at(binding.path.position, "writing {} would overwrite {}", path.string(),
+                found->second);
+      }
+      const auto [earlier, is_new] = written.emplace(identity, &binding);
+      if (!is_new && earlier->second == &binding) {
+        fail_at(binding.path.position, "several items would write {}; put {{{}}} in its path",
+                path.string(), joined(items.keys, "} and {"));
+      }
+      if (!is_new) {
+        fail_at(binding.path.position, "'{}' and '{}' would both write {}", earlier->second->name,
+                binding.name, path.string());
+      }
+    }
+  }
+  return targets;
+}
+
+}  // namespace voxloom::host

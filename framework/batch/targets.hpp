@@ -1,0 +1,19 @@
+// The files that a batch writes.
+#pragma once
+
+#include "batch/items.hpp"
+#include "graph/graph.hpp"
+
+namespace voxloom::host {
+
+struct Target {
+  Pattern pattern;
+  /// One table takes the rows of all items.
+  bool gathers = false;
+};
+
+/// One for each output. Throws if a file would be written twice, or is one that the batch reads.
+std::vector<Target> find_targets(const PipelineFile& file, const std::vector<GraphOutput>& outputs,
+                                 const Items& items);
+
+}  // namespace voxloom::host

@@ -1,0 +1,83 @@
+// One device of one backend. It is opened when first used.
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include <voxloom/abi/evaluator.h>
+#include <voxloom/device.hpp>
+
+#include "device/driver.hpp"
+#include "plugin/sink.hpp"
+
+namespace voxloom::host {
+
+class Lane;
+class ProgramCache;
+
+struct DeviceSettings {
+  std::filesystem::path cache_folder;
+  /// Working memory on each device, or 0 for most of what it has.
+  int64_t memory = 0;
+  /// The VX_FEATURE_* that devices are taken to lack.
+  uint32_t masked_features = 0;
+};
+
+/// Any thread may use it.
+class Device : public std::enable_shared_from_this<Device> {
+ public:
+  Device(std::shared_ptr<Driver> driver, uint32_t index, DeviceSettings settings);
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device();
+
+  [[nodiscard]] const std::string& id() const { return id_; }
+  [[nodiscard]] const vx_device_info& info() const { return info_; }
+  [[nodiscard]] bool is(uint32_t flag) const { return (info_.flags & flag) != 0; }
+  [[nodiscard]] bool native() const { return is(VX_DEVICE_NATIVE); }
+  [[nodiscard]] bool has(uint32_t feature) const { return (info_.features & feature) != 0; }
+  /// Empty when the driver gives none.
+  [[nodiscard]] std::string uuid() const;
+  /// The working memory that a plan may take.
+  [[nodiscard]] int64_t budget() const;
+  [[nodiscard]] std::vector<voxloom::Device::Property> properties() const;
+
+  [[nodiscard]] const vx_backend& abi() const { return driver_->abi(); }
+  [[nodiscard]] Services& services() const { return driver_->services(); }
+  [[nodiscard]] bool is_open() const;
+  vx_device* handle();
+  /// Lane 0 serves all work but that on tiles.
+  Lane& lane(size_t index = 0);
+  ProgramCache& programs();
+  /// Of a native device.
+  [[nodiscard]] const vx_evaluator& evaluator() const { return evaluator_; }
+  /// Gives the idle buffers of every lane back to the driver.
+  void trim();
+
+  /// Calls a function of the backend that ends with a sink, and throws if it fails.
+  template <class Function, class... Arguments>
+  void call(Function function, Arguments... arguments) const {
+    Sink sink(services(), id_);
+    sink.check(function(arguments..., sink.abi()));
+  }
+
+ private:
+  std::shared_ptr<Driver> driver_;
+  uint32_t index_;
+  DeviceSettings settings_;
+  vx_device_info info_;
+  std::string id_;
+  vx_evaluator evaluator_{};
+
+  mutable std::recursive_mutex mutex_;
+  vx_device* handle_ = nullptr;
+  std::unique_ptr<ProgramCache> programs_;
+  std::vector<std::unique_ptr<Lane>> lanes_;
+};
+
+using DevicePointer = std::shared_ptr<Device>;
+
+}  // namespace voxloom::host

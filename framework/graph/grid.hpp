@@ -1,0 +1,18 @@
+// The grid on which a step's inputs combine.
+#pragma once
+
+#include "expr/compiler.hpp"
+
+namespace voxloom::host {
+
+struct NamedSymbol {
+  std::string name;
+  Position position;
+  Symbol symbol;
+};
+
+/// The first image, with the c and t axes of all. Throws if an image's grid differs from it, or
+/// the lengths of c or t do.
+vx_image_info combined_grid(const std::vector<NamedSymbol>& inputs);
+
+}  // namespace voxloom::host

@@ -1,0 +1,94 @@
+#include "image/table_data.hpp"
+
+#include <limits>
+
+#include <voxloom/sdk/abi_struct.hpp>
+
+#include "diagnostics/errors.hpp"
+#include "plugin/descriptors.hpp"
+
+namespace voxloom::host {
+namespace {
+
+void pad(Table::Numbers& values, size_t rows) {
+  values.resize(rows, std::numeric_limits<double>::quiet_NaN());
+}
+void pad(Table::Texts& values, size_t rows) { values.resize(rows); }
+
+}  // namespace
+
+Table copy_of(const vx_table* table) {
+  const vx_table abi = vx::widened(table);
+  Columns columns;
+  for (const vx_column* foreign : vx::entries(abi.columns)) {
+    const vx_column column = vx::widened(foreign);
+    const std::string name = text_or_empty(column.name);
+    if (column.texts != nullptr) {
+      columns.push_back({name, Table::Texts(column.texts, column.texts + abi.row_count)});
+    } else {
+      columns.push_back({name, Table::Numbers(column.numbers, column.numbers + abi.row_count)});
+    }
+  }
+  return Table(std::move(columns));
+}
+
+TableView::TableView(const Table& table) {
+  for (const Table::Column& column : table.columns()) {
+    vx_column& abi = columns_.emplace_back(vx::sized<vx_column>());
+    abi.name = column.name.c_str();
+    if (const auto* numbers = std::get_if<Table::Numbers>(&column.values)) {
+      abi.numbers = numbers->data();
+      continue;
+    }
+    auto& texts = texts_.emplace_back();
+    for (const std::string& text : std::get<Table::Texts>(column.values)) {
+      texts.push_back(text.c_str());
+    }
+    texts.push_back(nullptr);
+    abi.texts = texts.data();
+  }
+  list_ = vx::pointer_list(columns_);
+  abi_ = {sizeof(vx_table), static_cast<int64_t>(table.row_count()), list_.data()};
+}
+
+Table::Column& TableStack::column_like(const Table::Column& model) {
+  auto found = std::ranges::find(columns_, model.name, &Table::Column::name);
+  if (found == columns_.end()) {
+    found = columns_.insert(found, {model.name, Table::Numbers()});
+    if (std::holds_alternative<Table::Texts>(model.values)) {
+      found->values = Table::Texts();
+    }
+    std::visit([&](auto& values) { pad(values, rows_); }, found->values);
+  }
+  if (found->values.index() != model.values.index()) {
+    fail(Kind::usage, "the column '{}' would hold both text and numbers", model.name);
+  }
+  return *found;
+}
+
+void TableStack::append(const Columns& keys, const Table& table) {
+  const size_t rows = rows_ + table.row_count();
+  for (const Table::Column& key : keys) {
+    if (std::ranges::count(table.columns(), key.name, &Table::Column::name) > 0) {
+      fail(Kind::usage, "'{}' is also the name of a column; rename the wildcard", key.name);
+    }
+  }
+  for (const Table::Column& key : keys) {
+    std::visit(
+        [&]<class Values>(Values& all) { all.resize(rows, std::get<Values>(key.values)[0]); },
+        column_like(key).values);
+  }
+  for (const Table::Column& column : table.columns()) {
+    const auto add = [&]<class Values>(Values& all) {
+      const auto& more = std::get<Values>(column.values);
+      all.insert(all.end(), more.begin(), more.end());
+    };
+    std::visit(add, column_like(column).values);
+  }
+  rows_ = rows;
+  for (Table::Column& column : columns_) {
+    std::visit([&](auto& values) { pad(values, rows_); }, column.values);
+  }
+}
+
+}  // namespace voxloom::host

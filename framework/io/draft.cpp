@@ -1,0 +1,77 @@
+#include "io/draft.hpp"
+
+#include <cstdlib>
+#include <vector>
+
+#include <unistd.h>
+
+#include "diagnostics/errors.hpp"
+
+namespace voxloom::host {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail_to_write(const fs::path& target, const std::error_code& cause) {
+  fail(Kind::file, "cannot write {}: {}", target.string(), cause.message());
+}
+
+}  // namespace
+
+Draft::Draft(fs::path target) : target_(std::move(target)) {
+  const fs::path parent = target_.has_parent_path() ? target_.parent_path() : ".";
+  std::error_code error;
+  fs::create_directories(parent, error);
+  std::string name = (parent / ".voxloom-draft-XXXXXX").string();
+  if (error || mkdtemp(name.data()) == nullptr) {
+    fail_to_write(target_, error ? error : std::error_code(errno, std::generic_category()));
+  }
+  folder_ = name;
+}
+
+Draft::~Draft() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+void Draft::publish() {
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(folder_)) {
+    files.insert(entry.path() == path() ? files.end() : files.begin(), entry.path());
+  }
+  for (const fs::path& file : files) {
+    const fs::path target = target_.parent_path() / file.filename();
+    std::error_code error;
+    fs::rename(file, target, error);
+    if (error) {
+      fail_to_write(target, error);
+    }
+  }
+}
+
+fs::path existing_folder_of(const fs::path& file) {
+  fs::path folder = fs::absolute(file).parent_path();
+  std::error_code ignored;
+  while (!fs::exists(folder, ignored) && folder.has_relative_path()) {
+    folder = folder.parent_path();
+  }
+  return folder;
+}
+
+void check_writable(const fs::path& target) {
+  const fs::path folder = existing_folder_of(target);
+  std::error_code ignored;
+  const fs::file_status status = fs::status(target, ignored);
+  if (fs::exists(status) && !fs::is_regular_file(status)) {
+    fail(Kind::file, "cannot write {}: it is {}", target.string(),
+         fs::is_directory(status) ? "a folder" : "not a regular file");
+  }
+  if (!fs::is_directory(folder, ignored)) {
+    fail(Kind::file, "cannot write {}: {} is not a folder", target.string(), folder.string());
+  }
+  if (access(folder.c_str(), W_OK | X_OK) != 0) {
+    fail_to_write(target, {errno, std::generic_category()});
+  }
+}
+
+}  // namespace voxloom::host

@@ -1,0 +1,32 @@
+// Lets an output appear whole or not at all.
+#pragma once
+
+#include <filesystem>
+
+namespace voxloom::host {
+
+/// A hidden folder beside the target, which goes away with all that was not published.
+class Draft {
+ public:
+  /// Creates the target's folder too.
+  explicit Draft(std::filesystem::path target);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  /// Where to write. Companion files go beside it.
+  [[nodiscard]] std::filesystem::path path() const { return folder_ / target_.filename(); }
+  /// Moves all that was written into place, the target itself last.
+  void publish();
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path folder_;
+};
+
+/// Throws if the file can be seen to be unwritable, without creating anything.
+void check_writable(const std::filesystem::path& target);
+/// The file's folder, or the nearest one above it that exists.
+std::filesystem::path existing_folder_of(const std::filesystem::path& file);
+
+}  // namespace voxloom::host

@@ -1,0 +1,75 @@
+#include "plan/plan.hpp"
+
+#include <voxloom/sdk/image.hpp>
+
+#include "plan/passes.hpp"
+
+namespace voxloom::host {
+
+std::set<ValueId> Stage::reads() const {
+  std::set<ValueId> values;
+  for (const auto* programs : {&loads, &stores}) {
+    for (const Program& program : *programs) {
+      for (const Operand& operand : program.operands) {
+        if (operand.is_value()) {
+          values.insert(operand.value);
+        }
+      }
+    }
+  }
+  return values;
+}
+
+uint32_t Stage::tiling() const {
+  return step ? step->operation().abi.tiling : uint32_t{VX_TILING_LOCAL};
+}
+
+bool Plan::is_output(ValueId value) const {
+  return std::ranges::any_of(
+      graph.outputs, [&](const GraphOutput& output) { return output.symbol.value == value; });
+}
+
+int64_t Plan::bytes(ValueId value) const {
+  return is_image(value) ? vx::byte_count(info(value)) : 0;
+}
+
+const Stage& Plan::producer(ValueId value) const {
+  return *std::ranges::find_if(
+      stages, [&](const Stage& stage) { return std::ranges::count(stage.outputs, value) > 0; });
+}
+
+std::vector<size_t> Plan::readers(ValueId value) const {
+  const auto reads = [&](const Program& program) { return program.reads(value); };
+  std::vector<size_t> found;
+  for (size_t index = 0; index < stages.size(); ++index) {
+    if (std::ranges::any_of(stages[index].loads, reads) ||
+        std::ranges::any_of(stages[index].stores, reads)) {
+      found.push_back(index);
+    }
+  }
+  return found;
+}
+
+Plan make_plan(Graph graph, const PlanRequest& request, DeviceList& devices) {
+  Plan plan{std::move(graph), devices.native()};
+  remove_repeated_steps(plan);
+  remove_dead_steps(plan);
+  place_steps(plan, request, devices);
+  if (request.fuse) {
+    fuse_stages(plan);
+  }
+  fit_memory(plan, request);
+  return plan;
+}
+
+double work_of(const Graph& graph) {
+  double work = 0;
+  for (const GraphNode& node : graph.nodes) {
+    // An expression mostly fuses, and costs about what its transfer to a GPU would.
+    const double weight = node.step ? 1 : 0.1;
+    work += weight * vx::element_count(vx::whole(graph.values[node.outputs[0]].info));
+  }
+  return work;
+}
+
+}  // namespace voxloom::host

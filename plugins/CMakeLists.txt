@@ -1,0 +1,35 @@
+# A plugin of ours: built into lib/voxloom/ and installed there with its manifest.
+function(voxloom_bundled_plugin name)
+  set(folder ${PROJECT_BINARY_DIR}/lib/voxloom)
+  voxloom_add_plugin(${name} FOLDER ${folder} ${ARGN})
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH "$ORIGIN/..")
+  target_compile_definitions(${name} PRIVATE VOXLOOM_VERSION="${PROJECT_VERSION}")
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  set_property(GLOBAL APPEND PROPERTY VOXLOOM_PLUGINS ${name})
+  install(TARGETS ${name} LIBRARY DESTINATION lib/voxloom)
+  install(FILES ${folder}/${name}.manifest DESTINATION lib/voxloom)
+endfunction()
+
+# Leaves out the calling folder's plugin, or stops if VOXLOOM_REQUIRE_ALL is set.
+macro(voxloom_skip_plugin reason)
+  if(VOXLOOM_REQUIRE_ALL)
+    message(FATAL_ERROR "${reason}")
+  endif()
+  message(WARNING "${reason}, so this plugin is left out")
+  return()
+endmacro()
+
+# For plugins with vector code. Loops may assume that floats neither trap nor set errno.
+find_package(hwy REQUIRED)
+add_library(voxloom_vector_code INTERFACE)
+target_link_libraries(voxloom_vector_code INTERFACE hwy::hwy)
+target_compile_options(voxloom_vector_code INTERFACE
+  $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-math-errno -fno-trapping-math)
+target_compile_definitions(voxloom_vector_code INTERFACE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+
+file(GLOB projects CONFIGURE_DEPENDS */*/CMakeLists.txt)
+foreach(project IN LISTS projects)
+  cmake_path(GET project PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
