@@ -14,9 +14,9 @@ typedef struct vx_queue vx_queue;
 typedef struct vx_event vx_event;
 typedef struct vx_program vx_program;
 
-VX_ENUM{
-    VX_MEMORY_DEVICE = 0,
-    VX_MEMORY_PINNED = 1 /* host memory that queues copy to and from; kernels do not see it */
+VX_ENUM {
+  VX_MEMORY_DEVICE = 0,
+  VX_MEMORY_PINNED = 1 /* host memory that queues copy to and from; kernels do not see it */
 };
 
 /* Copies extent[2] slices of extent[1] rows of extent[0] bytes. The two sides do not overlap, and
@@ -33,8 +33,8 @@ typedef struct vx_copy {
   uint64_t extent[3];
 } vx_copy;
 
-VX_ENUM{
-    VX_BACKEND_NATIVE = 1 /* its one device is VX_DEVICE_NATIVE, and starting it costs nothing */
+VX_ENUM {
+  VX_BACKEND_NATIVE = 1 /* its one device is VX_DEVICE_NATIVE, and starting it costs nothing */
 };
 
 /* Any thread may call any function, but no two threads use one queue at once. */

@@ -55,8 +55,19 @@ typedef struct vx_bytes {
 } vx_bytes;
 
 typedef uint32_t vx_type;
-VX_ENUM{VX_NO_TYPE = 0, VX_UINT8 = 1,  VX_INT8 = 2,  VX_UINT16 = 3,  VX_INT16 = 4,   VX_UINT32 = 5,
-        VX_INT32 = 6,   VX_UINT64 = 7, VX_INT64 = 8, VX_FLOAT32 = 9, VX_FLOAT64 = 10};
+VX_ENUM {
+  VX_NO_TYPE = 0,
+  VX_UINT8 = 1,
+  VX_INT8 = 2,
+  VX_UINT16 = 3,
+  VX_INT16 = 4,
+  VX_UINT32 = 5,
+  VX_INT32 = 6,
+  VX_UINT64 = 7,
+  VX_INT64 = 8,
+  VX_FLOAT32 = 9,
+  VX_FLOAT64 = 10
+};
 
 /* One number, held exactly: unsigned types in `u`, signed ones in `i`, both float types in `f`. */
 typedef struct vx_scalar {

@@ -4,13 +4,13 @@
 
 #include <voxloom/abi/base.h>
 
-VX_ENUM{
-    VX_DEVICE_GPU = 1,      /* else the device is the machine's processor */
-    VX_DEVICE_DISCRETE = 2, /* has memory of its own */
-    VX_DEVICE_NATIVE = 4    /* runs host code on host memory, and compiles no kernels */
+VX_ENUM {
+  VX_DEVICE_GPU = 1,      /* else the device is the machine's processor */
+  VX_DEVICE_DISCRETE = 2, /* has memory of its own */
+  VX_DEVICE_NATIVE = 4    /* runs host code on host memory, and compiles no kernels */
 };
 
-VX_ENUM{VX_FEATURE_FLOAT64 = 1, VX_FEATURE_ATOMIC64 = 2};
+VX_ENUM { VX_FEATURE_FLOAT64 = 1, VX_FEATURE_ATOMIC64 = 2 };
 
 typedef struct vx_device_info {
   uint32_t size;

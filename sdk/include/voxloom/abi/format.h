@@ -9,9 +9,9 @@
 typedef struct vx_reader vx_reader; /* defined by each format */
 typedef struct vx_writer vx_writer;
 
-VX_ENUM{
-    VX_FORMAT_READS_REGIONS = 1, /* else the host only asks for the whole image */
-    VX_FORMAT_WRITES_REGIONS = 2 /* else the host only writes the whole image */
+VX_ENUM {
+  VX_FORMAT_READS_REGIONS = 1, /* else the host only asks for the whole image */
+  VX_FORMAT_WRITES_REGIONS = 2 /* else the host only writes the whole image */
 };
 
 /* Static, like all that it points to. A format leaves NULL what it cannot do. Any thread may call

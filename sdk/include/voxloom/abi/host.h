@@ -4,7 +4,7 @@
 
 #include <voxloom/abi/base.h>
 
-VX_ENUM{VX_LOG_DEBUG = 0, VX_LOG_INFO = 1, VX_LOG_WARNING = 2};
+VX_ENUM { VX_LOG_DEBUG = 0, VX_LOG_INFO = 1, VX_LOG_WARNING = 2 };
 
 /* `worker` is below the thread count, and no two running tasks of one loop share it. */
 typedef void (*vx_task)(void* data, int64_t index, uint32_t worker);

@@ -7,10 +7,10 @@
 /* Indices into per-axis arrays. `1 << axis` is the axis's bit in a mask. */
 enum { VX_X = 0, VX_Y = 1, VX_Z = 2, VX_C = 3, VX_T = 4, VX_AXIS_COUNT = 5 };
 
-VX_ENUM{VX_UNIT_NONE = 0, VX_UNIT_MM = 1, VX_UNIT_UM = 2, VX_UNIT_NM = 3};
+VX_ENUM { VX_UNIT_NONE = 0, VX_UNIT_MM = 1, VX_UNIT_UM = 2, VX_UNIT_NM = 3 };
 
-VX_ENUM{
-    VX_IMAGE_COLOR = 1 /* c holds the samples of a picture: red, green, blue and perhaps alpha */
+VX_ENUM {
+  VX_IMAGE_COLOR = 1 /* c holds the samples of a picture: red, green, blue and perhaps alpha */
 };
 
 typedef struct vx_image_info {
@@ -36,7 +36,12 @@ typedef struct vx_region {
 } vx_region;
 
 /* What lies outside an image, with SciPy's meanings. */
-VX_ENUM{VX_BORDER_NEAREST = 0, VX_BORDER_REFLECT = 1, VX_BORDER_MIRROR = 2, VX_BORDER_WRAP = 3,
-        VX_BORDER_CONSTANT = 4};
+VX_ENUM {
+  VX_BORDER_NEAREST = 0,
+  VX_BORDER_REFLECT = 1,
+  VX_BORDER_MIRROR = 2,
+  VX_BORDER_WRAP = 3,
+  VX_BORDER_CONSTANT = 4
+};
 
 #endif

@@ -5,12 +5,17 @@
 
 #include <voxloom/abi/base.h>
 
-VX_ENUM{VX_DECLARE_TYPE = 1,                               /* a pixel type, compiled in */
-        VX_DECLARE_CONSTANT = 2,                           /* an int32, compiled in */
-        VX_DECLARE_SCALAR = 3,       VX_DECLARE_INPUT = 4, /* an image, read with VX_LOAD, into
-                                                              which expressions may fuse */
-        VX_DECLARE_OUTPUT = 5, /* an image, written with VX_STORE, likewise */
-        VX_DECLARE_CONST_BUFFER = 6, VX_DECLARE_BUFFER = 7, VX_DECLARE_SHARED = 8};
+VX_ENUM {
+  VX_DECLARE_TYPE = 1,     /* a pixel type, compiled in */
+  VX_DECLARE_CONSTANT = 2, /* an int32, compiled in */
+  VX_DECLARE_SCALAR = 3,
+  VX_DECLARE_INPUT = 4,  /* an image, read with VX_LOAD, into
+                            which expressions may fuse */
+  VX_DECLARE_OUTPUT = 5, /* an image, written with VX_STORE, likewise */
+  VX_DECLARE_CONST_BUFFER = 6,
+  VX_DECLARE_BUFFER = 7,
+  VX_DECLARE_SHARED = 8
+};
 
 typedef struct vx_declaration {
   uint32_t size;
@@ -37,12 +42,12 @@ typedef struct vx_kernel {
   void (*native)(const vx_native_value* values, const int32_t first[3], const int32_t last[3]);
 } vx_kernel;
 
-VX_ENUM{
-    VX_BIND_NUMBER = 1, /* `number`, converted to the declared type */
-    VX_BIND_TYPE = 2,   /* `index` is a vx_type */
-    VX_BIND_INPUT = 3,  /* `index` is an input of the step */
-    VX_BIND_OUTPUT = 4, /* `index` is an output of the step */
-    VX_BIND_SCRATCH = 5 /* `index` came from vx_call.allocate; fits buffers and images */
+VX_ENUM {
+  VX_BIND_NUMBER = 1, /* `number`, converted to the declared type */
+  VX_BIND_TYPE = 2,   /* `index` is a vx_type */
+  VX_BIND_INPUT = 3,  /* `index` is an input of the step */
+  VX_BIND_OUTPUT = 4, /* `index` is an output of the step */
+  VX_BIND_SCRATCH = 5 /* `index` came from vx_call.allocate; fits buffers and images */
 };
 
 typedef struct vx_binding {

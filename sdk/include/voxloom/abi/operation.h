@@ -4,11 +4,11 @@
 
 #include <voxloom/abi/call.h>
 
-VX_ENUM{VX_VALUE_IMAGE = 1, VX_VALUE_TABLE = 2, VX_VALUE_SCALAR = 3};
+VX_ENUM { VX_VALUE_IMAGE = 1, VX_VALUE_TABLE = 2, VX_VALUE_SCALAR = 3 };
 
-VX_ENUM{
-    VX_PORT_OPTIONAL = 1, /* an input that may be left out, along with all after it */
-    VX_PORT_OWN_GRID = 2  /* an image input that need not share the first one's grid */
+VX_ENUM {
+  VX_PORT_OPTIONAL = 1, /* an input that may be left out, along with all after it */
+  VX_PORT_OWN_GRID = 2  /* an image input that need not share the first one's grid */
 };
 
 typedef struct vx_port {
@@ -19,22 +19,23 @@ typedef struct vx_port {
   uint32_t flags;
 } vx_port;
 
-VX_ENUM{
-    VX_TILING_NONE = 0,  /* `run` gets whole volumes */
-    VX_TILING_LOCAL = 1, /* `run` computes any region, from the regions that `input_region` names */
-    VX_TILING_LINES = 2, /* likewise, but its regions are whole along `line_axes` */
-    VX_TILING_MERGE = 3  /* `partial` for each tile, `merge`, and `run` to finish */
+VX_ENUM {
+  VX_TILING_NONE = 0,  /* `run` gets whole volumes */
+  VX_TILING_LOCAL = 1, /* `run` computes any region, from the regions that `input_region` names */
+  VX_TILING_LINES = 2, /* likewise, but its regions are whole along `line_axes` */
+  VX_TILING_MERGE = 3  /* `partial` for each tile, `merge`, and `run` to finish */
 };
 
-VX_ENUM{
-    VX_OPERATION_NATIVE = 1,   /* `partial` and `run` work on a native device */
-    VX_OPERATION_KERNELS = 2,  /* they work on devices that compile kernels */
-    VX_OPERATION_ALL_AXES = 4, /* its regions span c and t; otherwise each call gets one volume */
-    VX_OPERATION_INTERNAL = 8, /* a part for expansions, which pipelines cannot name */
-    /* With VX_TILING_MERGE: when one tile is the whole volume, `run` needs no state. */
-    VX_OPERATION_FINISHES_ALONE = 16,
-    /* On a native device it reaches images through rows alone, so fusion takes no memory. */
-    VX_OPERATION_READS_ROWS = 32};
+VX_ENUM {
+  VX_OPERATION_NATIVE = 1,   /* `partial` and `run` work on a native device */
+  VX_OPERATION_KERNELS = 2,  /* they work on devices that compile kernels */
+  VX_OPERATION_ALL_AXES = 4, /* its regions span c and t; otherwise each call gets one volume */
+  VX_OPERATION_INTERNAL = 8, /* a part for expansions, which pipelines cannot name */
+  /* With VX_TILING_MERGE: when one tile is the whole volume, `run` needs no state. */
+  VX_OPERATION_FINISHES_ALONE = 16,
+  /* On a native device it reaches images through rows alone, so fusion takes no memory. */
+  VX_OPERATION_READS_ROWS = 32
+};
 
 /* Static, like all that it points to. Its functions keep no state between calls, and many threads
  * may be in them at once. It has one body: `expression`, `expansion`, `expand` or `run`. */

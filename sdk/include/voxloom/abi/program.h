@@ -6,11 +6,11 @@
 
 typedef struct vx_buffer vx_buffer; /* defined by each backend */
 
-VX_ENUM{
-    VX_SLOT_SCALAR = 1,       /* a value of 32 or 64 bits */
-    VX_SLOT_CONST_BUFFER = 2, /* nothing writes it during the launch */
-    VX_SLOT_BUFFER = 3,
-    VX_SLOT_SHARED = 4 /* an array for each work-group, of 32- or 64-bit elements */
+VX_ENUM {
+  VX_SLOT_SCALAR = 1,       /* a value of 32 or 64 bits */
+  VX_SLOT_CONST_BUFFER = 2, /* nothing writes it during the launch */
+  VX_SLOT_BUFFER = 3,
+  VX_SLOT_SHARED = 4 /* an array for each work-group, of 32- or 64-bit elements */
 };
 
 typedef struct vx_slot {
