@@ -1,8 +1,8 @@
 // NumPy's array files. They hold no geometry.
 #include <voxloom/sdk/plugin.hpp>
 
-#include "file.hpp"
 #include "header.hpp"
+#include "storage/file.hpp"
 
 namespace npy {
 namespace {
@@ -43,20 +43,15 @@ class Reader {
   Reader(const vx_host* host, const char* path, vx_image_info& info, const vx_sink*)
       : host_(host),
         file_(path, O_RDONLY),
-        start_(static_cast<int64_t>(header_bytes(head(preamble_bytes)))) {
+        start_(static_cast<int64_t>(header_bytes(file_.head(preamble_bytes)))) {
     if (start_ > std::min<int64_t>(longest_header, file_.size())) {
       throw vx::file_error("its header is cut short or damaged");
     }
-    header_ = parse_header(head(start_));
+    header_ = parse_header(file_.head(start_));
     info = header_.info;
-    auto promised = static_cast<long double>(vx::type_bytes(info.type));
-    for (const int64_t length : info.shape) {
-      promised *= length;
-    }
+    const long double promised = storage::promised_bytes(info);
     if (promised > file_.size() - start_) {
-      throw vx::file_error(vx::text("it is cut short: it holds ", file_.size() - start_,
-                                    " bytes of pixels, and its header promises ",
-                                    vx::cast<uint64_t>(promised)));
+      throw storage::cut_short(file_.size() - start_, promised);
     }
   }
 
@@ -76,12 +71,6 @@ class Reader {
   }
 
  private:
-  [[nodiscard]] std::string head(int64_t bytes) const {
-    std::string text(std::clamp<int64_t>(file_.size(), 0, bytes), '\0');
-    file_.read(0, text.data(), std::ssize(text));
-    return text;
-  }
-
   void read_runs(const vx_region& all, const vx_region& region, char* pixels) const {
     const vx::Runs runs(all, region);
     const int64_t pixel = vx::type_bytes(header_.info.type);
@@ -103,7 +92,7 @@ class Reader {
   }
 
   const vx_host* host_;
-  File file_;
+  storage::File file_;
   int64_t start_;
   Header header_{};
 };
@@ -122,7 +111,7 @@ class Writer {
   }
 
   Writer(const vx_host*, const char* path, const vx_image_info& info)
-      : file_(path, O_WRONLY | O_CREAT | O_EXCL), info_(info), header_(header_text(info)) {
+      : file_(path, storage::File::new_file), info_(info), header_(header_text(info)) {
     file_.write(0, header_.data(), std::ssize(header_));
   }
 
@@ -139,7 +128,7 @@ class Writer {
   void commit() { file_.close(); }
 
  private:
-  File file_;
+  storage::File file_;
   vx_image_info info_;
   std::string header_;
 };
@@ -152,8 +141,7 @@ VX_PLUGIN("npy", VOXLOOM_VERSION, plugin) {
   vx_format format = vx::format("npy", "NumPy arrays, without geometry.", extensions.data());
   format.flags = VX_FORMAT_READS_REGIONS | VX_FORMAT_WRITES_REGIONS;
   format.probe = [](vx_bytes head) -> uint32_t {
-    return std::string_view(static_cast<const char*>(head.data), head.count)
-        .starts_with(npy::magic);
+    return storage::text_of(head).starts_with(npy::magic);
   };
   vx::set_reader<npy::Reader>(format);
   vx::set_writer<npy::Writer>(format);

@@ -1,0 +1,101 @@
+// A file that is read and written by position.
+#pragma once
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <voxloom/sdk/format.hpp>
+
+namespace storage {
+
+inline std::string_view text_of(vx_bytes bytes) {
+  return {static_cast<const char*>(bytes.data), bytes.count};
+}
+
+/// A header's lengths may be too large to multiply as integers.
+inline long double promised_bytes(const vx_image_info& info) {
+  auto bytes = static_cast<long double>(vx::type_bytes(info.type));
+  for (const int64_t length : info.shape) {
+    bytes *= length;
+  }
+  return bytes;
+}
+
+inline vx::Error cut_short(int64_t held, long double promised) {
+  return vx::file_error(vx::text("it is cut short: it holds ", held,
+                                 " bytes of pixels, and its header promises ",
+                                 vx::cast<uint64_t>(promised)));
+}
+
+class File {
+ public:
+  static constexpr int new_file = O_RDWR | O_CREAT | O_EXCL;
+
+  File(const std::filesystem::path& path, int flags)
+      : File(open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+    if (std::filesystem::is_directory(path)) {
+      throw vx::file_error("it is a folder");
+    }
+  }
+  /// Takes over the result of a system call that opens a file.
+  explicit File(int handle) : handle_(handle) {
+    if (handle_ < 0) {
+      throw last_error();
+    }
+  }
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File() {
+    if (handle_ >= 0) {
+      ::close(handle_);
+    }
+  }
+
+  [[nodiscard]] int handle() const { return handle_; }
+  [[nodiscard]] int64_t size() const { return lseek(handle_, 0, SEEK_END); }
+  /// The first bytes, or all of a shorter file.
+  [[nodiscard]] std::string head(int64_t bytes) const {
+    std::string text(std::clamp<int64_t>(size(), 0, bytes), '\0');
+    read(0, text.data(), std::ssize(text));
+    return text;
+  }
+  [[nodiscard]] std::string contents() const { return head(size()); }
+  void read(int64_t position, char* data, int64_t bytes) const {
+    transfer(pread, position, data, bytes);
+  }
+  void write(int64_t position, const char* data, int64_t bytes) const {
+    transfer(pwrite, position, data, bytes);
+  }
+  void append(std::string_view bytes) const { write(size(), bytes.data(), std::ssize(bytes)); }
+  /// A network file system may report a full disk only now.
+  void close() {
+    if (::close(std::exchange(handle_, -1)) != 0) {
+      throw last_error();
+    }
+  }
+
+ private:
+  static vx::Error last_error() { return vx::file_error(std::generic_category().message(errno)); }
+
+  template <class Function, class Byte>
+  void transfer(Function function, int64_t position, Byte* data, int64_t bytes) const {
+    for (int64_t done = 0; done < bytes;) {
+      const ssize_t moved = function(handle_, data + done, bytes - done, position + done);
+      if (moved == 0) {
+        throw vx::file_error("it is cut short");
+      }
+      if (moved < 0 && errno != EINTR) {
+        throw last_error();
+      }
+      done += std::max<ssize_t>(moved, 0);
+    }
+  }
+
+  int handle_;
+};
+
+}  // namespace storage
