@@ -2,3 +2,11 @@
 add_library(format_storage INTERFACE)
 target_include_directories(format_storage INTERFACE ..)
 target_link_libraries(format_storage INTERFACE Voxloom::sdk)
+
+# Compressed streams and patient space, for the medical formats.
+find_package(ZLIB QUIET)
+find_package(BZip2 QUIET)
+if(ZLIB_FOUND AND BZIP2_FOUND)
+  add_library(format_storage_medical STATIC gzip.cpp source.cpp space.cpp)
+  target_link_libraries(format_storage_medical PUBLIC format_storage PRIVATE BZip2::BZip2 ZLIB::ZLIB)
+endif()
