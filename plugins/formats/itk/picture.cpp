@@ -1,6 +1,7 @@
 #include "picture.hpp"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "image_io.hpp"
 #include "storage/geometry.hpp"
@@ -19,6 +20,16 @@ itk::ImageIOBase::Pointer new_writer(PictureKind kind) {
   io->SetQuality(95);
   io->SetProgressive(false);
   return io.GetPointer();
+}
+
+/// The process's limit on the size of files applies to those in memory too.
+void require_room(const vx_image_info& info) {
+  constexpr int64_t room_for_headers = 4096;
+  const rlim_t largest = 2 * vx::byte_count(info) + room_for_headers;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < largest) {
+    throw vx::file_error("File too large for the limit that `ulimit -f` sets");
+  }
 }
 
 }  // namespace
@@ -62,8 +73,9 @@ void check_picture(PictureKind kind, const vx_image_info& info, const vx_sink* w
   storage::warn_of_lost_direction(name, info, warnings);
 }
 
-// ITK writes to a file in memory, because it does not notice when a real one fails to close.
+// ITK writes to a file in memory, because its PNG writer crashes when a write fails.
 std::string encode_picture(PictureKind kind, const vx_image_info& info, const char* interleaved) {
+  require_room(info);
   const storage::File memory(memfd_create("picture", MFD_CLOEXEC));
   const itk::ImageIOBase::Pointer io = new_writer(kind);
   io->SetFileName(vx::text("/proc/self/fd/", memory.handle()));
