@@ -1,0 +1,38 @@
+# The Debian 12 and Ubuntu 24.04 packages that ./dev installs.
+
+build_packages=(
+  ccache cmake g++ make ninja-build
+  libboost-dev libboost-filesystem-dev libboost-program-options-dev
+  libfmt-dev libhwy-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev
+  ocl-icd-opencl-dev opencl-headers pocl-opencl-icd
+  glslang-dev libvulkan-dev mesa-vulkan-drivers spirv-tools vulkan-validationlayers
+  libbz2-dev libinsighttoolkit5-dev libjpeg-dev libnifti2-dev libpng-dev libpugixml-dev
+  libtiff-dev zlib1g-dev
+  libgmock-dev libgtest-dev
+)
+format_packages=(clang-format-19)
+lint_packages=(clang-format-19 clang-tidy-19 jq shellcheck)
+bundle_packages=(libegl1 libgl1 libglx0 libopengl0 libvulkan1 patchelf)
+
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "dev: there is no apt-get here, so these or their like must be present: $*" >&2
+    return
+  fi
+  local installed package missing=() as_root=()
+  installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "run this as root first: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}"
+  # One unreachable repository fails the update, though the others may have all that is needed.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes \
+    --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}"
+}
