@@ -39,8 +39,8 @@ typedef ulong uint64;
 #define VX_LOCAL_Z ((int)get_local_id(2))
 // A grid is split along y and z with global offsets, which group ids leave out.
 #define VX_GROUP_X ((int)get_group_id(0))
-#define VX_GROUP_Y ((int)(get_group_id(1) + (uint)get_global_offset(1) / VX_GROUP_SIZE_Y))
-#define VX_GROUP_Z ((int)(get_group_id(2) + (uint)get_global_offset(2) / VX_GROUP_SIZE_Z))
+#define VX_GROUP_Y ((int)((uint)get_global_id(1) / VX_GROUP_SIZE_Y))
+#define VX_GROUP_Z ((int)((uint)get_global_id(2) / VX_GROUP_SIZE_Z))
 
 // `phase` is the element's distance from the start of its allocation. Taking it from the address
 // would hide from the compiler that a buffer is only read. Narrow elements stay packed until the
