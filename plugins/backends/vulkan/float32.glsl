@@ -36,13 +36,18 @@ float vx_sqrt(float x) { return sqrt(x); }
 
 #else
 
-// Correctly rounded while nothing leaves the normal range. P. Markstein, "Computation of elementary
-// functions on the IBM RISC System/6000 processor", 1990.
+// A float that many places further from zero.
+float vx_stepped(float x, int places) { return intBitsToFloat(floatBitsToInt(x) + places); }
+
+// Correctly rounded while nothing leaves the normal range. One Newton step comes within a place,
+// however the hardware rounds its reciprocal, and exact remainders settle the rest.
 float vx_refined_quotient(float a, float b) {
   float inverse = 1.0 / b;
-  inverse = fma(fma(-b, inverse, 1.0), inverse, inverse);
   float quotient = a * inverse;
-  return fma(fma(-b, quotient, a), inverse, quotient);
+  quotient = fma(fma(-b, quotient, a), inverse, quotient);
+  float rest = fma(-b, quotient, a);
+  float neighbour = vx_stepped(quotient, (rest < 0.0) == (a < 0.0) ? 1 : -1);
+  return abs(fma(-b, neighbour, a)) < abs(rest) ? neighbour : quotient;
 }
 
 bool vx_is_moderate(float x) { return abs(x) > 1e-18 && abs(x) < 1e18; }
@@ -70,6 +75,10 @@ float vx_sqrt(float x) {
   float inverse = inversesqrt(scaled);
   float root = scaled * inverse;
   root = fma(fma(-root, root, scaled), 0.5 * inverse, root);
+  // Tuckerman's test: the rounded root has below * root < x <= above * root.
+  float below = vx_stepped(root, -1);
+  float above = vx_stepped(root, 1);
+  root = fma(-below, root, scaled) <= 0.0 ? below : fma(-above, root, scaled) > 0.0 ? above : root;
   root = is_tiny ? root * (1.0 / 4294967296.0) : root;
   return x < 0.0 ? uintBitsToFloat(0x7fc00000u) : vx_is_ordinary(x) ? root : x;
 }
