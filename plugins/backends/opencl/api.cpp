@@ -5,7 +5,11 @@
 namespace opencl {
 namespace {
 
-Api load() {
+void* open_loader() {
+  // What the program already has comes first, so that a preloaded tool such as Oclgrind works.
+  if (dlsym(RTLD_DEFAULT, "clGetPlatformIDs") != nullptr) {
+    return RTLD_DEFAULT;
+  }
   // Never closed, because drivers leave threads and exit handlers behind.
   void* library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
@@ -13,6 +17,11 @@ Api load() {
                     vx::text("the OpenCL loader is missing (", dlerror(),
                              "); install it (Debian: ocl-icd-libopencl1) and your GPU's driver"));
   }
+  return library;
+}
+
+Api load() {
+  void* library = open_loader();
   const auto find = [library](const char* name) {
     void* function = dlsym(library, name);
     if (function == nullptr) {
