@@ -155,8 +155,9 @@ class Builder {
     for (const NamedSymbol& input : inputs) {
       infos.push_back(input.symbol.info);
     }
-    if (inputs
-            .empty()) {  // A source takes its shape from per-axis values, so any axis may be named.
+    if (inputs.empty()) {
+      // A source takes its shape from per-axis values, so it may name any axes and leave any out.
+      grid.type = VX_NO_TYPE;
       grid.axes |= vx::axis_bit(VX_Y) | vx::axis_bit(VX_Z);
     }
     return std::make_shared<BoundStep>(step, infos, grid, services_);

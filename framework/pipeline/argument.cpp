@@ -155,7 +155,8 @@ vx_argument bind_argument(const vx_parameter& parameter, const Argument& argumen
       abi.per_axis[axis] = in_voxels(parameter, *length, grid, axis);
       abi.axes |= vx::axis_bit(axis);
       abi.physical_axes |= length->unit != VX_UNIT_NONE ? vx::axis_bit(axis) : 0;
-    } else if (!length && argument.node.is(Node::Form::list) && vx::has_axis(grid, axis)) {
+    } else if (!length && argument.node.is(Node::Form::list) && vx::has_axis(grid, axis) &&
+               grid.type != VX_NO_TYPE) {
       fail_at(argument.node.position,
               "'{}' has no value for the image's {} axis; list x, y and z, or name the axes as in "
               "{{x: 2, y: 2}}",

@@ -47,13 +47,19 @@ class Estimate {
     int64_t peak = 0;
   };
 
+  void note_region(const Stage& stage, const vx_region& region) {
+    if (!stage.device->native() || (stage.step && !stage.has(VX_OPERATION_READS_ROWS))) {
+      demand_.largest_region = std::max(demand_.largest_region, vx::element_count(region));
+    }
+  }
+
   /// Nothing if the stage can use the region where it is kept.
   int64_t buffer_bytes(const Stage& stage, ValueId value, const vx_region& region) {
     const vx_region all = vx::whole(plan_.info(value));
     const Home& home = plan_.homes[value];
     const int64_t bytes = vx::element_count(region) * vx::type_bytes(plan_.info(value).type);
     const int64_t runs = vx::Runs(all, region).count();
-    demand_.largest_region = std::max(demand_.largest_region, vx::element_count(region));
+    note_region(stage, region);
     demand_.traffic += static_cast<double>(bytes);
     demand_.traffic += home.place == Home::Place::transient ? 0 : toll_for_each_run * runs;
     const bool on_device = (home.place == Home::Place::memory && home.device == stage.device) ||
@@ -66,7 +72,7 @@ class Estimate {
   }
 
   void add_program(Tile& tile, const Program& program, const vx_region& region) {
-    demand_.largest_region = std::max(demand_.largest_region, vx::element_count(region));
+    note_region(tile.stage, region);
     for (const Operand& operand : program.operands) {
       if (operand.form == Operand::Form::image) {
         add_source(tile, operand.value, operand_region(plan_, program, operand, region));
@@ -143,7 +149,7 @@ Demand demand_of(const Plan& plan, const Stage& stage, const Extent& tile) {
 bool fits(const Demand& demand, const Device& device, int64_t bytes) {
   return demand.bytes <= bytes &&
          std::cmp_less_equal(demand.largest_buffer, device.info().largest_allocation) &&
-         (device.native() || demand.largest_region <= most_elements_in_kernel);
+         demand.largest_region <= most_elements_in_kernel;
 }
 
 Extent whole_tile(const Plan& plan, const Stage& stage) {

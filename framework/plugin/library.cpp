@@ -11,7 +11,7 @@ namespace {
 
 /// The loader's own words, which Boost wraps in its function's name and a meaningless errno.
 std::string loader_message(const std::string& wrapped, const std::filesystem::path& file) {
-  const std::string_view marker = "dlerror: ";
+  const std::string_view marker = "dlerror system message: ";
   const size_t start = wrapped.find(marker);
   if (start == std::string::npos) {
     return wrapped;

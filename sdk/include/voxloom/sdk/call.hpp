@@ -191,16 +191,17 @@ class Call : public Step {
     check(call_->launch(call_->self, &request));
   }
 
+  /// With a `type` of T's size, these two move that type's bits in Ts.
   template <class T>
-  [[nodiscard]] Reader<T> reader(uint32_t index = 0) const {
+  [[nodiscard]] Reader<T> reader(uint32_t index = 0, vx_type type = type_of<T>) const {
     const vx_rows* rows = nullptr;
-    check(call_->open_input(call_->self, index, type_of<T>, &rows));
+    check(call_->open_input(call_->self, index, type, &rows));
     return Reader<T>(rows);
   }
   template <class T>
-  [[nodiscard]] Writer<T> writer(uint32_t index = 0) const {
+  [[nodiscard]] Writer<T> writer(uint32_t index = 0, vx_type type = type_of<T>) const {
     const vx_rows* rows = nullptr;
-    check(call_->open_output(call_->self, index, type_of<T>, &rows));
+    check(call_->open_output(call_->self, index, type, &rows));
     return Writer<T>(rows);
   }
 

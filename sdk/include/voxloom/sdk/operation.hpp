@@ -36,6 +36,15 @@ inline Parameter border_parameter() {
           .choices = {"nearest", "reflect", "mirror", "wrap", "constant"}};
 }
 
+inline Parameter radius_parameter() {
+  return {.name = "radius",
+          .kind = VX_PARAMETER_LENGTH,
+          .help = "The window spans 2 * radius + 1 voxels.",
+          .minimum = 0,
+          .maximum = 16384,
+          .flags = VX_PARAMETER_WHOLE};
+}
+
 /// The part of an input that a region of the output needs.
 struct Needed {
   vx_region region;

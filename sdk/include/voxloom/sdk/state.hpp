@@ -24,6 +24,8 @@ class StateWriter {
     put(uint64_t{values.size()});
     put_bytes(values.data(), std::span(values).size_bytes());
   }
+  /// All that another state holds.
+  void put_state(const vx_bytes& state) const { put_bytes(state.data, state.count); }
 
  private:
   void put_bytes(const void* data, size_t bytes) const {

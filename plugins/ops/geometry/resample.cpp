@@ -1,0 +1,151 @@
+#include <voxloom/sdk/passes.hpp>
+
+#include "geometry.hpp"
+#include "resample_axis.kernel.h"
+#include "sampling.hpp"
+
+namespace geometry {
+namespace {
+
+constexpr double longest_axis = 1 << 30;
+
+Interpolation interpolation_of(const vx::Step& step) {
+  return static_cast<Interpolation>(step.choice("interpolation"));
+}
+
+/// The new spacing over the old.
+double ratio_of(const vx::Step& step, int axis) {
+  const bool by_size = step.has("size");
+  const vx_argument& argument = step.argument(by_size ? "size" : "spacing");
+  if ((argument.axes & vx::axis_bit(axis)) == 0) {
+    return 1;
+  }
+  return by_size ? static_cast<double>(step.input().shape[axis]) / argument.per_axis[axis]
+                 : argument.per_axis[axis];
+}
+
+Sampling sampling_of(const vx::Step& step, int axis) {
+  return {ratio_of(step, axis), interpolation_of(step), step.output().type == VX_FLOAT32 ? 6 : 12};
+}
+
+void infer(const vx::Step& step, vx::Outputs outputs) {
+  if (step.has("size") == step.has("spacing")) {
+    throw vx::invalid("give either `spacing` or `size`", "size");
+  }
+  vx_image_info& image = *outputs[0];
+  image.type =
+      interpolation_of(step) == Interpolation::nearest ? image.type : vx::real_type(image.type);
+  for (int axis = 0; axis < vx::spatial_rank(image); ++axis) {
+    const double ratio = ratio_of(step, axis);
+    const double length = std::nearbyint(static_cast<double>(image.shape[axis]) / ratio);
+    if (ratio != 1 && !(ratio > 0 && ratio <= longest_axis && length <= longest_axis)) {
+      throw vx::invalid(vx::text("`spacing` must be positive, and give at most 2^30 voxels along ",
+                                 vx::axis_letters[axis]),
+                        "spacing");
+    }
+    image.shape[axis] = std::max<int64_t>(static_cast<int64_t>(length), 1);
+    for (int row = 0; row < 3; ++row) {
+      image.origin[row] += image.direction[3 * row + axis] * image.spacing[axis] * (ratio - 1) / 2;
+    }
+    image.spacing[axis] *= ratio;
+  }
+}
+
+vx::Needed input_region(const vx::Step& step, uint32_t, const vx_region& region) {
+  vx::Needed needed{region};
+  for (int axis = VX_X; axis <= VX_Z; ++axis) {
+    const Sampling sampling = sampling_of(step, axis);
+    const int64_t first = needed.region.start[axis] = sampling.first(region.start[axis]);
+    needed.region.extent[axis] =
+        sampling.first(region.start[axis] + region.extent[axis] - 1) + sampling.taps() - first;
+  }
+  return needed;
+}
+
+/// Those that change, the one that shrinks most first; at least one.
+std::vector<int> axes_in_order(const vx::Step& step) {
+  std::vector<int> axes = {VX_X, VX_Y, VX_Z};
+  std::ranges::stable_sort(axes, std::greater(), [&](int axis) { return ratio_of(step, axis); });
+  std::erase_if(axes, [&](int axis) { return sampling_of(step, axis).is_identity(); });
+  return axes.empty() ? std::vector<int>{VX_X} : axes;
+}
+
+int64_t scratch_bytes(const vx::Step& step, const vx_device_info&, const vx_region& region) {
+  vx_region between = input_region(step, 0, region).region;
+  const std::vector<int> axes = axes_in_order(step);
+  // A kernel that runs as host code gets the input in its own type through a buffer.
+  int64_t elements = step.input().type != step.output().type ? vx::element_count(between) : 0;
+  for (const int axis : std::span(axes).first(axes.size() - 1)) {
+    between.extent[axis] = region.extent[axis];
+    elements += vx::element_count(between);
+  }
+  return elements * vx::type_bytes(step.output().type);
+}
+
+template <class Weight>
+void resample_axes(const vx::Call& call) {
+  vx::Passes passes(call, call.output().type);
+  vx_region grid = call.input_region();
+  const std::vector<int> axes = axes_in_order(call);
+  for (const int axis : axes) {
+    const Sampling sampling = sampling_of(call, axis);
+    std::vector<int32_t> firsts;
+    std::vector<Weight> weights;
+    for (int64_t index = call.region().start[axis]; std::ssize(firsts) < passes.length_out(axis);
+         ++index) {
+      firsts.push_back(
+          static_cast<int32_t>(sampling.first(index) - call.input_region().start[axis]));
+      for (int64_t tap = 0; tap < sampling.taps(); ++tap) {
+        weights.push_back(static_cast<Weight>(sampling.weight(index, tap)));
+      }
+    }
+    grid.extent[axis] = passes.length_out(axis);
+    passes.launch(resample_axis_kernel, vx::voxel_grid(grid),
+                  {{"Pixel", vx::type(call.output().type)},
+                   {"axis", axis},
+                   {"taps", sampling.taps()},
+                   {"stride", passes.stride(axis)},
+                   {"length_in", passes.length_in(axis)},
+                   {"width", grid.extent[VX_X]},
+                   {"height", grid.extent[VX_Y]},
+                   {"firsts", call.upload(firsts)},
+                   {"weights", call.upload(weights)}},
+                  {axis}, axis == axes.back());
+  }
+}
+
+}  // namespace
+
+vx::Operation resample() {
+  return {
+      .name = "resample",
+      .summary = "Changes the spacing or the size, and keeps the outer corner in place.",
+      .help =
+          "An axis that is left out stays. Outside the image lies its nearest voxel. It does not "
+          "smooth, so blur first to shrink much.",
+      .parameters = {{.name = "spacing",
+                      .kind = VX_PARAMETER_LENGTH,
+                      .help = "The new spacing; a bare number is in input voxels.",
+                      .flags = VX_PARAMETER_OPTIONAL},
+                     {.name = "size",
+                      .kind = VX_PARAMETER_PER_AXIS,
+                      .help = "The new number of voxels.",
+                      .minimum = 1,
+                      .maximum = longest_axis,
+                      .flags = VX_PARAMETER_OPTIONAL | VX_PARAMETER_WHOLE},
+                     {"interpolation",
+                      VX_PARAMETER_CHOICE,
+                      "nearest keeps the type; cubic is the interpolating B-spline.",
+                      "linear",
+                      {"nearest", "linear", "cubic"}}},
+      .flags = vx::on_every_device,
+      .infer = infer,
+      .tiling = VX_TILING_LOCAL,
+      .input_region = input_region,
+      .scratch_bytes = scratch_bytes,
+      .run = [](const vx::Call& call) {
+        (call.output().type == VX_FLOAT64 ? resample_axes<double> : resample_axes<float>)(call);
+      }};
+}
+
+}  // namespace geometry

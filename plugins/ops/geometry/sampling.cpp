@@ -1,0 +1,56 @@
+#include "sampling.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace geometry {
+namespace {
+
+constexpr double pole = std::numbers::sqrt3 - 2;
+
+double cubic_b_spline(double apart) {
+  apart = std::abs(apart);
+  return apart < 1 ? 2.0 / 3 - apart * apart * (1 - apart / 2)
+                   : std::pow(std::fmax(2 - apart, 0), 3) / 6;
+}
+
+/// The B-spline joined with its prefilter (Unser, 1999). It falls off by the pole with each voxel,
+/// so a finite window gives what the recursive filter would, and tiles need only a halo.
+double cardinal_spline(double apart) {
+  const auto nearest = static_cast<int>(std::floor(apart));
+  double sum = 0;
+  for (int knot = nearest - 1; knot <= nearest + 2; ++knot) {
+    sum += std::numbers::sqrt3 * std::pow(pole, std::abs(knot)) * cubic_b_spline(apart - knot);
+  }
+  return sum;
+}
+
+}  // namespace
+
+Sampling::Sampling(double ratio, Interpolation interpolation, int digits) : ratio_(ratio) {
+  if (interpolation == Interpolation::linear && !is_identity()) {
+    taps_ = 2;
+  } else if (interpolation == Interpolation::cubic && !is_identity()) {
+    taps_ = 2 * static_cast<int64_t>(std::ceil(digits / -std::log10(-pole)));
+  }
+}
+
+double Sampling::place(int64_t index) const {
+  // Places that fall on a voxel, or between two, do so whatever binary fractions make of the ratio.
+  const double exact = (static_cast<double>(index) + 0.5) * ratio_ - 0.5;
+  const double halves = std::round(2 * exact) / 2;
+  return std::abs(exact - halves) <= 1e-14 * (1 + std::abs(exact)) ? halves : exact;
+}
+
+int64_t Sampling::first(int64_t index) const {
+  return taps_ == 1 ? std::llround(std::floor(place(index) + 0.5))
+                    : std::llround(std::floor(place(index))) - taps_ / 2 + 1;
+}
+
+double Sampling::weight(int64_t index, int64_t tap) const {
+  const double apart = std::abs(place(index) - static_cast<double>(first(index) + tap));
+  return taps_ == 2 || apart == std::floor(apart) ? std::fmax(1 - apart, 0)
+                                                  : cardinal_spline(apart);
+}
+
+}  // namespace geometry

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <voxloom/sdk/operation.hpp>
+
+namespace measurement {
+
+vx::Operation measure();
+
+}  // namespace measurement

@@ -1,0 +1,193 @@
+// Each run of one label along x is summed on its own, and then added to its label's entry.
+#include <functional>
+#include <unordered_map>
+
+#include "moments.hpp"
+
+namespace measurement {
+namespace {
+
+constexpr int64_t piece = 4096;
+
+/// Gives a piece of the labels as uint32, perhaps in the spare memory.
+using LabelReader = std::function<const uint32_t*(int64_t first, int64_t count, uint32_t* spare)>;
+
+LabelReader label_reader(const vx::Call& call) {
+  const vx_type type = call.input().type;
+  if (!vx::is_signed(type) && vx::type_bytes(type) <= 4) {
+    return std::bind_front(&vx::Reader<uint32_t>::read, call.reader<uint32_t>());
+  }
+  return [reader = call.reader<double>()](int64_t first, int64_t count, uint32_t* labels) {
+    std::array<double, piece> spare;
+    const double* values = reader.read(first, count, spare.data());
+    for (int64_t index = 0; index < count; ++index) {
+      const double value = values[index];
+      labels[index] = value >= 0 && value <= UINT32_MAX ? static_cast<uint32_t>(value) : 0;
+      if (labels[index] != value) {
+        throw bad_labels();
+      }
+    }
+    return labels;
+  };
+}
+
+/// `Value` is int64_t for images that sum exactly, double for the rest, and void without an image.
+template <class Value>
+class Accumulator {
+ public:
+  void add_row(const uint32_t* labels, const Value* values, int64_t count,
+               std::array<int64_t, 3> at) {
+    for (int64_t start = 0, end = 0; start < count; start = end) {
+      const uint32_t label = labels[start];
+      end = end_of_run(labels, start, count);
+      if (label == 0) {
+        continue;
+      }
+      Entry& entry = entry_for(label);
+      add_place(entry.moments, {at[VX_X] + start, at[VX_Y], at[VX_Z]}, end - start);
+      if constexpr (!std::is_void_v<Value>) {
+        add_values(entry, {values + start, values + end});
+      }
+    }
+  }
+
+  std::vector<Moments> take() {
+    std::vector<Moments> all;
+    all.reserve(entries_.size());
+    for (auto& [label, entry] : entries_) {
+      Moments& moments = all.emplace_back(entry.moments);
+      moments.label = label;
+      if (std::is_same_v<Value, double> && moments.values > 0) {
+        moments.sum = entry.sum;
+        moments.spread = entry.squares - static_cast<long double>(entry.distances) *
+                                             entry.distances / moments.values;
+      }
+    }
+    return all;
+  }
+
+ private:
+  struct Entry {
+    Moments moments;
+    /// Distances from the label's first value keep the spread of large, close values.
+    double pivot = 0;
+    double sum = 0;
+    double distances = 0;
+    double squares = 0;
+  };
+
+  static int64_t end_of_run(const uint32_t* labels, int64_t end, int64_t count) {
+    const uint32_t label = labels[end];
+    const auto four_more = [&](const uint32_t* next) {
+      return ((next[0] ^ label) | (next[1] ^ label) | (next[2] ^ label) | (next[3] ^ label)) == 0;
+    };
+    while (end + 4 <= count && four_more(labels + end)) {
+      end += 4;
+    }
+    while (end < count && labels[end] == label) {
+      ++end;
+    }
+    return end;
+  }
+
+  Entry& entry_for(uint32_t label) {
+    auto& [known, entry] = recent_[label % recent_.size()];
+    if (known != label) {
+      entry = &entries_[label];
+      known = label;
+    }
+    return *entry;
+  }
+
+  static void add_place(Moments& moments, const std::array<int64_t, 3>& start, int64_t length) {
+    moments.voxels += length;
+    moments.index_sums[VX_X] += length * (length - 1) / 2;
+    for (int axis = VX_X; axis <= VX_Z; ++axis) {
+      moments.index_sums[axis] += Wide{start[axis]} * length;
+      moments.first[axis] = std::min(moments.first[axis], start[axis]);
+      moments.last[axis] =
+          std::max(moments.last[axis], start[axis] + (axis == VX_X ? length - 1 : 0));
+    }
+  }
+
+  static void add_values(Entry& entry, std::span<const int64_t> values) {
+    int64_t sum = 0;
+    UnsignedWide squares = 0;
+    int64_t least = values[0];
+    int64_t greatest = values[0];
+    for (const int64_t value : values) {
+      sum += value;
+      squares += static_cast<uint64_t>(value) * static_cast<uint64_t>(value);
+      least = std::min(least, value);
+      greatest = std::max(greatest, value);
+    }
+    Moments& moments = entry.moments;
+    moments.values += std::ssize(values);
+    moments.whole_sum += sum;
+    moments.whole_squares += squares;
+    moments.least = std::min(moments.least, static_cast<double>(least));
+    moments.greatest = std::max(moments.greatest, static_cast<double>(greatest));
+  }
+
+  static void add_values(Entry& entry, std::span<const double> values) {
+    Moments& moments = entry.moments;
+    for (const double value : values) {
+      if (!std::isnan(value)) {
+        entry.pivot = moments.values++ == 0 ? value : entry.pivot;
+        entry.sum += value;
+        entry.distances += value - entry.pivot;
+        entry.squares += (value - entry.pivot) * (value - entry.pivot);
+        moments.least = std::min(moments.least, value);
+        moments.greatest = std::max(moments.greatest, value);
+      }
+    }
+  }
+
+  std::unordered_map<uint32_t, Entry> entries_;
+  std::array<std::pair<uint32_t, Entry*>, 512> recent_{};
+};
+
+template <class Value>
+std::vector<Moments> accumulate(const vx::Call& call) {
+  using Stored = std::conditional_t<std::is_void_v<Value>, char, Value>;
+  const vx_region& region = call.region();
+  const int64_t width = region.extent[VX_X];
+  const int64_t rows = region.extent[VX_Y] * region.extent[VX_Z];
+  const LabelReader labels = label_reader(call);
+  std::optional<vx::Reader<Stored>> image;
+  if constexpr (!std::is_void_v<Value>) {
+    image = call.reader<Value>(1);
+  }
+  // The parts do not depend on the number of threads, so neither does the rounding of sums.
+  const int64_t grain = std::max(vx::divide_up(1 << 18, width), vx::divide_up(rows, 64));
+  std::vector<std::vector<Moments>> parts(vx::divide_up(rows, grain));
+  vx::parallel_ranges(call.host(), rows, grain, [&](int64_t first, int64_t last, int) {
+    call.progress(static_cast<double>(first) / static_cast<double>(rows));
+    Accumulator<Value> accumulator;
+    std::vector<uint32_t> spare_labels(piece);
+    std::vector<Stored> spare_values(piece);
+    for (int64_t row = first; row < last; ++row) {
+      for (int64_t x = 0; x < width; x += piece) {
+        const int64_t count = std::min(piece, width - x);
+        const int64_t index = row * width + x;
+        accumulator.add_row(labels(index, count, spare_labels.data()),
+                            image ? image->read(index, count, spare_values.data()) : nullptr, count,
+                            {region.start[VX_X] + x, region.start[VX_Y] + row % region.extent[VX_Y],
+                             region.start[VX_Z] + row / region.extent[VX_Y]});
+      }
+    }
+    parts[first / grain] = accumulator.take();
+  });
+  return combined({parts.begin(), parts.end()});
+}
+
+}  // namespace
+
+std::vector<Moments> moments_on_host(const vx::Call& call) {
+  if (call.input_count() == 1) {
+    return accumulate<void>(call);
+  }
+  return sums_exactly(call.input(1).type) ? accumulate<int64_t>(call) : accumulate<double>(call);
+}
+
+}  // namespace measurement
