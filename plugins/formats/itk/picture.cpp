@@ -48,7 +48,7 @@ vx_image_info picture_info(vx_type type, int64_t width, int64_t height, int64_t 
 void check_picture(PictureKind kind, const vx_image_info& info, const vx_sink* warnings) {
   const bool png = kind == PictureKind::png;
   const char* const name = png ? "PNG" : "JPEG";
-  if (info.type != VX_UINT8 && !(png && info.type == VX_UINT16)) {
+  if (info.type != VX_UINT8 && (!png || info.type != VX_UINT16)) {
     throw vx::file_error(vx::text(
         name, " cannot hold ", vx::type_name(info.type),
         "; write .tif, or give the step 'type: ", png ? "uint16" : "uint8", "' if its values fit"));
@@ -74,7 +74,8 @@ void check_picture(PictureKind kind, const vx_image_info& info, const vx_sink* w
 }
 
 // ITK writes to a file in memory, because its PNG writer crashes when a write fails.
-std::string encode_picture(PictureKind kind, const vx_image_info& info, const char* interleaved) {
+std::string encode_picture(PictureKind kind, const vx_image_info& info,
+                           std::string_view interleaved) {
   require_room(info);
   const storage::File memory(memfd_create("picture", MFD_CLOEXEC));
   const itk::ImageIOBase::Pointer io = new_writer(kind);
@@ -87,7 +88,7 @@ std::string encode_picture(PictureKind kind, const vx_image_info& info, const ch
   io->SetNumberOfComponents(info.shape[VX_C]);
   io->SetComponentType(info.type == VX_UINT8 ? itk::IOComponentEnum::UCHAR
                                              : itk::IOComponentEnum::USHORT);
-  call_itk([&] { io->Write(interleaved); });
+  call_itk([&] { io->Write(&interleaved.front()); });
   return memory.contents();
 }
 

@@ -62,7 +62,8 @@ class PictureReader {
 enum class PictureKind { png, jpeg };
 
 void check_picture(PictureKind kind, const vx_image_info& info, const vx_sink* warnings);
-std::string encode_picture(PictureKind kind, const vx_image_info& info, const char* interleaved);
+std::string encode_picture(PictureKind kind, const vx_image_info& info,
+                           std::string_view interleaved);
 
 template <PictureKind kind>
 class PictureWriter {
@@ -76,9 +77,8 @@ class PictureWriter {
 
   void write(const vx_region&, const void* pixels) const {
     storage::Layout(host_, info_, storage::interleaved_order)
-        .store(pixels, [&](std::string_view stored) {
-          file_.append(encode_picture(kind, info_, stored.data()));
-        });
+        .store(pixels,
+               [&](std::string_view stored) { file_.append(encode_picture(kind, info_, stored)); });
   }
   void commit() { file_.close(); }
 

@@ -70,7 +70,9 @@ class File {
   void write(int64_t position, const char* data, int64_t bytes) const {
     transfer(pwrite, position, data, bytes);
   }
-  void append(std::string_view bytes) const { write(size(), bytes.data(), std::ssize(bytes)); }
+  void append(std::string_view bytes) const {
+    write(size(), bytes.data(), static_cast<int64_t>(bytes.size()));
+  }
   /// A network file system may report a full disk only now.
   void close() {
     if (::close(std::exchange(handle_, -1)) != 0) {

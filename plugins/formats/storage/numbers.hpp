@@ -35,9 +35,9 @@ inline std::string_view trimmed(std::string_view text) {
 template <class T>
 std::optional<T> number_in(std::string_view text) {
   T value{};
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);
-  const bool valid = error == std::errc() && end == last && std::isfinite(value);
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool valid =
+      error == std::errc() && end == text.data() + text.size() && std::isfinite(value);
   return valid ? std::optional(value) : std::nullopt;
 }
 
