@@ -80,6 +80,7 @@ template <class A, class B>
 void check_comparisons(const voxloom::Context& context) {
   const auto [a, b] = dialect::all_pairs(cast_all<A>(landmarks()), cast_all<B>(landmarks()));
   std::vector<float> expected;
+  expected.reserve(a.size());
   for (size_t index = 0; index < a.size(); ++index) {
     expected.push_back(
         std::cmp_less(a[index], b[index]) + 2 * std::cmp_less_equal(a[index], b[index]) +
@@ -100,6 +101,7 @@ template <class T>
 void check_clamp(const voxloom::Context& context) {
   const auto [a, b] = dialect::all_pairs(cast_all<T>(landmarks()), cast_all<T>(landmarks()));
   std::vector<T> expected;
+  expected.reserve(a.size());
   for (size_t index = 0; index < a.size(); ++index) {
     expected.push_back(std::min<T>(std::max(a[index], b[index]), 9223372036854775806));
   }

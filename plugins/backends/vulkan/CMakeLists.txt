@@ -18,5 +18,6 @@ voxloom_bundled_plugin(backend_vulkan
   SOURCES api.cpp backend.cpp batch.cpp buffer.cpp compiler.cpp device.cpp driver.cpp features.cpp
     limits.cpp loop_guard.cpp program.cpp properties.cpp queue.cpp source.cpp
   TEXTS elementary.glsl float32.glsl float64.glsl prelude.glsl
-  LIBRARIES glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits ${CMAKE_DL_LIBS})
+  LIBRARIES glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits
+    ${CMAKE_DL_LIBS})
 target_include_directories(backend_vulkan SYSTEM PRIVATE ${VOXLOOM_VULKAN_INCLUDE_DIR})

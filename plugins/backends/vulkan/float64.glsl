@@ -18,8 +18,9 @@
 #define VX_EXPONENT_BIAS 1023
 
 #define VX_LN2_PARTS dvec2(0.6931471803691238lf, 1.9082149292705877e-10lf)
-#define VX_HALF_PI_PARTS \
-  dvec4(1.5707963267341256lf, 6.077100506303966e-11lf, 2.0222662487111665e-21lf, 8.4784276603689e-32lf)
+#define VX_HALF_PI_PARTS                                                         \
+  dvec4(1.5707963267341256lf, 6.077100506303966e-11lf, 2.0222662487111665e-21lf, \
+        8.4784276603689e-32lf)
 #define VX_SMALL_ANGLE 1048576.0lf
 
 uint64 vx_two_over_pi(double type, int word) {

@@ -1,4 +1,4 @@
-// The dialect's prelude for GLSL, without its mathematics. docs/dialect.md says what each name means.
+// The dialect's prelude for GLSL, without its mathematics. docs/dialect.md explains each name.
 
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_control_flow_attributes : require
@@ -73,7 +73,8 @@ uvec2 vx_pack_shorts(uvec4 four) {
 
 // A subscript would be multiplied in 32 bits, so each element is reached by its own address.
 #define VX_ADDRESS(name, index, bytes) (vx_slot_##name + uint64(uint(index)) * uint64(bytes))
-#define VX_IS_ALIGNED(name, index, bytes) (((uint(vx_slot_##name) / uint(bytes) + index) & 3u) == 0u)
+#define VX_IS_ALIGNED(name, index, bytes) \
+  (((uint(vx_slot_##name) / uint(bytes) + index) & 3u) == 0u)
 
 // Narrow elements stay packed until the two paths have joined, so that nothing waits for a load
 // inside a branch.

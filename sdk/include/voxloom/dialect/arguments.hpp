@@ -44,7 +44,8 @@ class Arguments {
       auto& list = slot.kind == VX_SLOT_SHARED ? shared_ : members_;
       list.push_back({index++, slot.kind, slot.name, slot.type, slot.length});
     }
-    std::ranges::stable_partition(members_, [](const Slot& slot) { return slot.bytes() == 8; });
+    std::ranges::sort(members_, {},
+                      [](const Slot& slot) { return std::pair(slot.bytes() != 8, slot.index); });
     for (const Slot& slot : members_) {
       bytes_ += slot.bytes();
     }
