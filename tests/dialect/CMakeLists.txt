@@ -22,7 +22,7 @@ voxloom_register_test(dialect_tests_masked dialect_tests
 if(TARGET backend_vulkan)
   voxloom_register_test(dialect_tests_validated dialect_tests FILTER "*/vulkan*" ENVIRONMENT
     VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
-    VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
+    VK_LAYER_SETTINGS_PATH=${CMAKE_CURRENT_SOURCE_DIR}/vk_layer_settings.txt)
   set_tests_properties(dialect_tests_validated PROPERTIES
     FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance Warning)")
 endif()
