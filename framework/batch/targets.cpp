@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 /// One spelling for all the paths that lead to a file, through links too.
 std::string identity_of(const fs::path& path) {
   std::error_code error;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(path), error);
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, error), error);
   return (error ? path : resolved).string();
 }
 
