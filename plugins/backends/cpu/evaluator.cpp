@@ -6,6 +6,7 @@
 #include <voxloom/sdk/error.hpp>
 #include <voxloom/sdk/image.hpp>
 
+#include "chain.hpp"
 #include "primitives.hpp"
 
 namespace {
@@ -32,6 +33,9 @@ struct Step {
   /// Indices of instructions.
   std::array<uint32_t, 3> operands;
   uint32_t result;
+  /// If there are several, they run from the instruction `first`, in the primitive's place.
+  std::vector<cpu::Link> links{};
+  uint32_t first = 0;
 };
 
 int operand_count(uint32_t opcode) {
@@ -63,6 +67,7 @@ struct vx_expression {
     for (size_t index = 0; index < instructions.size(); ++index) {
       add(instructions, last_use);
     }
+    join_chains(instructions, last_use);
   }
 
   void evaluate(const void* const* streams, void* result, int64_t count) const {
@@ -77,12 +82,16 @@ struct vx_expression {
     for (int64_t done = 0; done < count; done += block_length) {
       const int64_t length = std::min(block_length, count - done);
       for (size_t index = 0; index < steps_.size(); ++index) {
-        if (count > 4 * block_length) {
+        if (count > 4 * block_length && steps_.size() > 1) {
           prefetch(at, index);
         }
         const Step& step = steps_[index];
-        step.primitive(at[step.operands[0]], at[step.operands[1]], at[step.operands[2]],
-                       at[step.result], length);
+        if (step.links.size() > 1) {
+          cpu::run_chain(at[step.first], step.links, at, at[step.result], length);
+        } else {
+          step.primitive(at[step.operands[0]], at[step.operands[1]], at[step.operands[2]],
+                         at[step.result], length);
+        }
       }
       for (const uint32_t index : moving_) {
         at[index] += length * places_[index].pixel_bytes;
@@ -114,6 +123,29 @@ struct vx_expression {
     if (instruction.opcode != VX_OP_LOAD) {
       add_step(instruction, instructions[instruction.operands[0]].type, last_use);
     }
+  }
+
+  /// Joins each step with the one before, if it alone reads that one's result.
+  void join_chains(const std::vector<vx_instruction>& instructions,
+                   const std::vector<size_t>& last_use) {
+    std::vector<Step> joined;
+    for (Step& step : steps_) {
+      const vx_instruction& instruction = instructions[step.result];
+      if (!joined.empty() && !joined.back().links.empty() &&
+          last_use[joined.back().result] == step.result) {
+        if (const auto link = cpu::link_for(instruction, joined.back().result, instructions)) {
+          joined.back().links.push_back(*link);
+          joined.back().result = step.result;
+          continue;
+        }
+      }
+      step.first = step.operands[0];
+      if (const auto link = cpu::link_for(instruction, step.first, instructions)) {
+        step.links = {*link};
+      }
+      joined.push_back(std::move(step));
+    }
+    steps_ = std::move(joined);
   }
 
   size_t take_spare() {
