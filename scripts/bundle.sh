@@ -67,6 +67,9 @@ fill_bundle() {
   set_run_paths ../lib "$draft"/bin/*
   set_run_paths . "$draft"/lib/*.so*
   set_run_paths .. "$draft"/lib/voxloom/*.so "$draft"/lib/fallback/*
+  # A host may have several OpenCL loaders, and only its own search order finds the one that knows
+  # its drivers.
+  patchelf --set-rpath "\$ORIGIN/.." "$draft/lib/voxloom/backend_opencl.so"
   "$draft/bin/voxloom" ops >/dev/null
   echo "./dev bundle made this folder, and may replace all that it holds." >"$draft/$bundle_marker"
 }

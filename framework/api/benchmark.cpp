@@ -1,5 +1,6 @@
 #include "api/memory_run.hpp"
 #include "device/staging.hpp"
+#include "execute/expression.hpp"
 
 namespace voxloom::host {
 namespace {
@@ -34,7 +35,15 @@ double copy_bandwidth(Device& device) {
     lane.copy(linear_copy(source->handle, 0, target->handle, 0, bytes));
     lane.finish();
   };
-  return 2 * static_cast<double>(bytes) / median_of(times_of(7, copy)) / 1e6;
+  // Some drivers copy with an engine that is slower than a kernel.
+  const vx_region words = {{}, {bytes / 4, 1, 1, 1, 1}};
+  const auto copy_by_kernel = [&] {
+    compute_expression(reading({source, 0, VX_UINT32, words}), {target, 0, VX_UINT32, words}, lane);
+    lane.finish();
+  };
+  const double time =
+      std::min(median_of(times_of(7, copy)), median_of(times_of(7, copy_by_kernel)));
+  return 2 * static_cast<double>(bytes) / time / 1e6;
 }
 
 }  // namespace

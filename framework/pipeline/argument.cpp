@@ -148,6 +148,9 @@ vx_argument bind_argument(const vx_parameter& parameter, const Argument& argumen
   abi.choice = argument.choice;
   abi.count = argument.numbers.size();
   abi.numbers = argument.numbers.data();
+  if (parameter.kind != VX_PARAMETER_PER_AXIS && parameter.kind != VX_PARAMETER_LENGTH) {
+    return abi;
+  }
   for (int axis = VX_X; axis <= VX_Z; ++axis) {
     const auto& length = argument.per_axis[axis];
     // One pipeline serves 2D and 3D images, so a value for an absent axis is no mistake.

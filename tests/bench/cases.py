@@ -90,8 +90,8 @@ CASES = {
     "label-face": label("face"),
     "label-full": label("full"),
     "measure": Case(
-        [{"op": "measure", "in": ["labels", "counts"]}],
-        ["labels", "counts"],
+        [{"op": "measure", "in": ["labels", "noise"]}],
+        ["labels", "noise"],
         lambda xp, ndi, a, b: ndi.mean(b, a, xp.arange(1, int(a.max()) + 1)),
         column="mean",
     ),

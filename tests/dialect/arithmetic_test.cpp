@@ -99,7 +99,10 @@ void check(const voxloom::Context& context, const std::vector<Function<T>>& func
     int failures = 0;
     for (size_t index = 0; index < a.size() && failures < 4; ++index) {
       const T expected = function.reference(a[index], b[index]);
-      if (!is_close(actual[index], expected, tolerance, function.least_scale)) {
+      // A remainder passes through fmod's, which a device may flush if that is a denormal.
+      const bool may_flush = std::string_view(function.code).starts_with("a % b") &&
+                             std::fpclassify(std::fmod(a[index], b[index])) == FP_SUBNORMAL;
+      if (!may_flush && !is_close(actual[index], expected, tolerance, function.least_scale)) {
         ++failures;
         ADD_FAILURE() << function.code << " at a = " << a[index] << ", b = " << b[index] << " is "
                       << actual[index] << ", not " << expected;

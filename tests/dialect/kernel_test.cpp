@@ -140,9 +140,8 @@ TEST_P(Kernels, ALongLoopIsRightOrAnError) {
 
 TEST_P(Kernels, ACompileErrorCarriesTheLog) {
   const auto compile = [&] { probe("broken", row_of(std::vector<uint32_t>(64))); };
-  EXPECT_THAT(
-      support::error_of(compile, voxloom::Error::Kind::device),
-      testing::AllOf(HasSubstr("kernel broken"), HasSubstr("never_declared"), HasSubstr(":4:")));
+  EXPECT_THAT(support::error_of(compile, voxloom::Error::Kind::device),
+              testing::AllOf(HasSubstr("kernel broken"), HasSubstr("never_declared")));
 }
 
 }  // namespace

@@ -41,8 +41,10 @@ std::string error_of(const std::function<void()>& body,
 
 }  // namespace support
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `suite` is a name.
 /// Declares a suite whose TEST_P bodies run on every device.
 #define SUITE_ON_EVERY_DEVICE(suite)                                                \
   using suite = support::OnEveryDevice;                                             \
   INSTANTIATE_TEST_SUITE_P(On, suite, testing::ValuesIn(support::test_selectors()), \
                            support::selector_name)
+// NOLINTEND(bugprone-macro-parentheses)
