@@ -49,6 +49,8 @@ po::options_description common_options(CommandLine& line) {
   add("memory", po::value<std::string>()->value_name("SIZE")->notifier(set_memory),
       "working memory on each device, such as 64M or 2G");
   add("threads", po::value<int>()->value_name("N")->notifier(set_threads), "threads on the CPU");
+  add("threading", value(&options.threading, "LAYER"),
+      "where those threads come from: builtin (default), tbb or openmp");
   add("plugin-path", po::value<Words>()->value_name("DIR")->notifier(set_paths),
       "search this folder for plugins first");
   add("json", po::bool_switch(&line.json), "print the result as JSON");
@@ -79,7 +81,8 @@ po::options_description own_options(unsigned takes, CommandLine& line) {
         "write one page that draws the graph; without FILE, print it");
   }
   if ((takes & verbose_option) != 0) {
-    add("verbose,v", po::bool_switch(&line.verbose), "print all that each driver reports");
+    add("verbose,v", po::bool_switch(&line.verbose),
+        "print the threading layer and all that each driver reports");
   }
   return group;
 }

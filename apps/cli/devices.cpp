@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "printing.hpp"
 
 namespace cli {
@@ -34,6 +36,17 @@ void print_properties(const Device& device) {
   }
 }
 
+Json threading_json(const voxloom::ThreadingInfo& threading) {
+  return {{"layer", threading.layer},
+          {"threads", threading.threads},
+          {"available", threading.available}};
+}
+
+void print_threading(const voxloom::ThreadingInfo& threading) {
+  fmt::print("\nThreading\n  layer      {}\n  threads    {}\n  available  {}\n", threading.layer,
+             threading.threads, fmt::join(threading.available, ", "));
+}
+
 }  // namespace
 
 ExitStatus devices(const CommandLine& line, const voxloom::Context& context) {
@@ -43,6 +56,9 @@ ExitStatus devices(const CommandLine& line, const voxloom::Context& context) {
     Json list = Json::array();
     for (const Device& device : all) {
       list.push_back(device_json(device, device.id() == automatic, line.verbose));
+      if (line.verbose && device.id() == context.device("cpu").id()) {
+        list.back()["threading"] = threading_json(context.threading());
+      }
     }
     print_json(list);
     return all_done;
@@ -58,7 +74,11 @@ ExitStatus devices(const CommandLine& line, const voxloom::Context& context) {
   for (const auto& [backend, reason] : context.absent_backends()) {
     fmt::print("{} is absent: {}\n", backend, reason);
   }
-  for (const Device& device : line.verbose ? all : std::vector<Device>()) {
+  if (!line.verbose) {
+    return all_done;
+  }
+  print_threading(context.threading());
+  for (const Device& device : all) {
     fmt::print("\n{}: {}{}\n", device.id(), device.name(),
                device.id() == automatic ? " (auto)" : "");
     print_properties(device);

@@ -1,6 +1,7 @@
-// A context's operations, plugins and devices.
+// A context's operations, plugins, devices and threads.
 #include "api/access.hpp"
 #include "batch/runtime.hpp"
+#include "plugin/layers.hpp"
 
 namespace voxloom {
 namespace {
@@ -83,5 +84,10 @@ voxloom::Device Context::device(const std::string& selector) const {
 }
 
 void Context::select_device(const std::string& selector) { runtime_->set_selector(selector); }
+
+ThreadingInfo Context::threading() const {
+  Threading& threading = runtime_->services().threading();
+  return {threading.layer_name(), threading.thread_count(), available_layers(runtime_->registry())};
+}
 
 }  // namespace voxloom

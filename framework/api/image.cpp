@@ -45,10 +45,12 @@ const void* Image::data() const {
   if (view.on_host()) {
     return view.data();
   }
+  // In a forked child this throws, where the lock might never come free.
+  Lane& lane = view.buffer->device->lane();
   const std::lock_guard lock(state_->mutex);
   if (!state_->downloaded) {
     const View copy{host_buffer(view.bytes()), 0, view.type, view.region};
-    copy_part(view, copy, view.region, view.buffer->device->lane());
+    copy_part(view, copy, view.region, lane);
     state_->downloaded = copy.buffer;
   }
   return state_->downloaded->data;

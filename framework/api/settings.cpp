@@ -51,9 +51,22 @@ int threads_from_environment() {
   return number ? vx::value_of<int>(*number) : 0;
 }
 
+int thread_count(const Options& options) {
+  const Executor& executor = options.executor;
+  if (executor.parallel_for ? executor.workers < 1 : executor.workers != 0) {
+    fail(Kind::usage, "an executor needs both a parallel_for and at least 1 worker");
+  }
+  int threads = options.threads == 0 ? threads_from_environment() : options.threads;
+  fall_back(threads, std::min(executor.workers, most_threads));
+  fall_back(threads, available_processors());
+  if (threads < 1 || threads > most_threads) {
+    fail(Kind::usage, "the number of threads must be 1 to {}, not {}", most_threads, threads);
+  }
+  return executor.parallel_for ? std::min(threads, executor.workers) : threads;
+}
+
 void log_to_stderr(LogLevel level, const std::string& message) {
-  static const bool debugging = variable("VOXLOOM_LOG") == "debug";
-  if (level == LogLevel::warning || debugging) {
+  if (level == LogLevel::warning || variable("VOXLOOM_LOG") == "debug") {
     fmt::print(stderr, "voxloom: {}: {}\n", level == LogLevel::warning ? "warning" : "debug",
                message);
   }
@@ -80,12 +93,9 @@ int64_t parse_size(const std::string& text) {
 Options host::completed(Options options) {
   fall_back(options.device, variable("VOXLOOM_DEVICE"));
   fall_back(options.device, std::string("auto"));
-  options.threads = options.threads == 0 ? threads_from_environment() : options.threads;
-  fall_back(options.threads, available_processors());
-  if (options.threads < 1 || options.threads > most_threads) {
-    fail(Kind::usage, "the number of threads must be 1 to {}, not {}", most_threads,
-         options.threads);
-  }
+  options.threads = thread_count(options);
+  fall_back(options.threading, variable("VOXLOOM_THREADING"));
+  fall_back(options.threading, std::string(builtin_layer));
   if (const std::string memory = variable("VOXLOOM_MEMORY");
       options.memory == 0 && !memory.empty()) {
     options.memory = parse_size(memory);

@@ -1,5 +1,7 @@
 #include "batch/runtime.hpp"
 
+#include "plugin/layers.hpp"
+
 namespace voxloom::host {
 
 Runtime::Runtime(const Options& options, uint32_t masked_features)
@@ -11,7 +13,11 @@ Runtime::Runtime(const Options& options, uint32_t masked_features)
           })),
       registry_(options.plugin_paths, services_),
       devices_(registry_, services_, {options.cache_folder, options.memory, masked_features}),
-      selector_(options.device) {}
+      selector_(options.device) {
+  choose_layer(options, registry_, *services_);
+  // Only the layer keeps the executor, so that a forked child never destroys what it owns.
+  options_.executor = {};
+}
 
 void Runtime::set_selector(const std::string& selector) {
   select_devices(devices_, selector, 0);

@@ -31,7 +31,7 @@ class Runtime {
   std::shared_ptr<Services> services_;
   Registry registry_;
   DeviceList devices_;
-  std::mutex mutex_;
+  ForkSafeMutex mutex_;
   std::string selector_;
 };
 

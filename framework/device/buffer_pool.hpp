@@ -2,11 +2,12 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
 #include <optional>
 #include <vector>
 
 #include <voxloom/abi/program.h>
+
+#include "threads/fork.hpp"
 
 namespace voxloom::host {
 
@@ -33,7 +34,7 @@ class BufferPool {
   std::vector<Block> take_all_idle();
 
  private:
-  std::mutex mutex_;
+  ForkSafeMutex mutex_;
   std::atomic<int64_t> limit_;
   /// The longest idle comes first.
   std::vector<Block> idle_;

@@ -8,6 +8,7 @@
 #include "device/program_cache.hpp"
 #include "device/signal_guard.hpp"
 #include "plugin/descriptors.hpp"
+#include "threads/exit_guard.hpp"
 
 namespace voxloom::host {
 
@@ -16,7 +17,8 @@ Device::Device(std::shared_ptr<Driver> driver, uint32_t index, DeviceSettings se
       index_(index),
       settings_(std::move(settings)),
       info_(vx::widened(abi().device_info(driver_->handle(), index))),
-      id_(native() ? abi().name : fmt::format("{}:{}", abi().name, index)) {
+      id_(native() ? abi().name : fmt::format("{}:{}", abi().name, index)),
+      programs_(std::make_unique<ProgramCache>(*this, settings_.cache_folder)) {
   for (const char** text : {&info_.name, &info_.vendor, &info_.driver}) {
     *text = *text != nullptr ? *text : "";
   }
@@ -32,10 +34,24 @@ Device::Device(std::shared_ptr<Driver> driver, uint32_t index, DeviceSettings se
 }
 
 Device::~Device() {
+  if (driver_->inherited()) {
+    // Their destructors would call the driver.
+    for (auto& [index, lane] : lanes_) {
+      std::ignore = lane.release();
+    }
+    std::ignore = programs_.release();
+    return;
+  }
   lanes_.clear();
   programs_.reset();
   if (handle_ != nullptr) {
     abi().close(handle_);
+  }
+}
+
+void Device::require_usable() const {
+  if (driver_->inherited()) {
+    fail(Kind::device, "cannot use {} or an image on it: {}", id_, fork_complaint(abi().name));
   }
 }
 
@@ -59,6 +75,7 @@ int64_t Device::budget() const {
 }
 
 std::vector<voxloom::Device::Property> Device::properties() const {
+  require_usable();
   using Properties = std::vector<voxloom::Device::Property>;
   Properties result;
   auto sink = vx::sized<vx_property_sink>();
@@ -72,15 +89,12 @@ std::vector<voxloom::Device::Property> Device::properties() const {
   return result;
 }
 
-bool Device::is_open() const {
-  const std::lock_guard lock(mutex_);
-  return handle_ != nullptr;
-}
-
 vx_device* Device::handle() {
-  const std::lock_guard lock(mutex_);
+  require_usable();
+  const std::lock_guard lock(opening_.get());
   if (handle_ == nullptr) {
     const SignalGuard guard;
+    const ExitGuard exit_guard(!native());
     vx_device* opened = nullptr;
     call(abi().open, driver_->handle(), index_, &opened);
     handle_ = opened;
@@ -89,26 +103,29 @@ vx_device* Device::handle() {
 }
 
 Lane& Device::lane(size_t index) {
-  const std::lock_guard lock(mutex_);
-  while (lanes_.size() <= index) {
-    lanes_.push_back(std::make_unique<Lane>(*this));
+  require_usable();
+  {
+    const std::lock_guard lock(lanes_mutex_);
+    if (const auto found = lanes_.find(index); found != lanes_.end()) {
+      return *found->second;
+    }
   }
-  return *lanes_[index];
-}
-
-ProgramCache& Device::programs() {
-  const std::lock_guard lock(mutex_);
-  if (!programs_) {
-    programs_ = std::make_unique<ProgramCache>(*this, settings_.cache_folder);
-  }
-  return *programs_;
+  // If another thread makes the lane first, this one is dropped after the lock.
+  auto fresh = std::make_unique<Lane>(*this);
+  const std::lock_guard lock(lanes_mutex_);
+  return *lanes_.try_emplace(index, std::move(fresh)).first->second;
 }
 
 void Device::trim() {
-  const std::lock_guard lock(mutex_);
-  for (const auto& lane : lanes_) {
-    lane->trim();
+  require_usable();
+  std::vector<Lane*> lanes;
+  {
+    const std::lock_guard lock(lanes_mutex_);
+    for (const auto& [index, lane] : lanes_) {
+      lanes.push_back(lane.get());
+    }
   }
+  std::ranges::for_each(lanes, &Lane::trim);
 }
 
 }  // namespace voxloom::host

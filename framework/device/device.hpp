@@ -1,8 +1,8 @@
 // One device of one backend. It is opened when first used.
 #pragma once
 
-#include <deque>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -26,7 +26,7 @@ struct DeviceSettings {
   uint32_t masked_features = 0;
 };
 
-/// Any thread may use it.
+/// Any thread may use it. If its driver is inherited, whatever would call the driver throws.
 class Device : public std::enable_shared_from_this<Device> {
  public:
   Device(std::shared_ptr<Driver> driver, uint32_t index, DeviceSettings settings);
@@ -47,11 +47,11 @@ class Device : public std::enable_shared_from_this<Device> {
 
   [[nodiscard]] const vx_backend& abi() const { return driver_->abi(); }
   [[nodiscard]] Services& services() const { return driver_->services(); }
-  [[nodiscard]] bool is_open() const;
+  [[nodiscard]] bool is_open() const { return handle_ != nullptr; }
   vx_device* handle();
   /// Lane 0 serves all work but that on tiles.
   Lane& lane(size_t index = 0);
-  ProgramCache& programs();
+  ProgramCache& programs() { return *programs_; }
   /// Of a native device.
   [[nodiscard]] const vx_evaluator& evaluator() const { return evaluator_; }
   /// Gives the idle buffers of every lane back to the driver.
@@ -65,6 +65,8 @@ class Device : public std::enable_shared_from_this<Device> {
   }
 
  private:
+  void require_usable() const;
+
   std::shared_ptr<Driver> driver_;
   uint32_t index_;
   DeviceSettings settings_;
@@ -72,10 +74,12 @@ class Device : public std::enable_shared_from_this<Device> {
   std::string id_;
   vx_evaluator evaluator_{};
 
-  mutable std::recursive_mutex mutex_;
-  vx_device* handle_ = nullptr;
+  PerProcess<std::mutex> opening_;
+  std::atomic<vx_device*> handle_ = nullptr;
   std::unique_ptr<ProgramCache> programs_;
-  std::vector<std::unique_ptr<Lane>> lanes_;
+  /// Guards the map alone. Lanes are made and used without it, and stay as long as the device.
+  ForkSafeMutex lanes_mutex_;
+  std::map<size_t, std::unique_ptr<Lane>> lanes_;
 };
 
 using DevicePointer = std::shared_ptr<Device>;

@@ -23,18 +23,28 @@ DeviceList::Backend DeviceList::start(const std::string& name) {
   }
 }
 
-Devices DeviceList::of_backend(const std::string& backend) {
-  const std::lock_guard lock(mutex_);
-  if (!backends_.contains(backend)) {
-    backends_[backend] = start(backend);
+DeviceList::Backend DeviceList::backend(const std::string& name) {
+  if (is_inherited(name)) {
+    return {{}, fork_complaint(name)};
   }
-  return backends_[backend].devices;
+  std::unique_lock lock(mutex_);
+  std::mutex& starting = starting_[name].get();
+  lock.unlock();
+  const std::lock_guard start_lock(starting);
+  lock.lock();
+  if (!backends_.contains(name)) {
+    lock.unlock();
+    Backend fresh = start(name);
+    lock.lock();
+    backends_[name] = std::move(fresh);
+  }
+  return backends_[name];
 }
 
 Devices DeviceList::all() {
   Devices devices;
-  for (const std::string& backend : backends()) {
-    std::ranges::copy(of_backend(backend), std::back_inserter(devices));
+  for (const std::string& name : backends()) {
+    std::ranges::copy(of_backend(name), std::back_inserter(devices));
   }
   return devices;
 }
@@ -45,7 +55,7 @@ DevicePointer DeviceList::native() {
       if (const Devices devices = of_backend(offer.name); !devices.empty()) {
         return devices.front();
       }
-      fail(Kind::plugin, "the CPU backend did not start: {}", absent()[offer.name]);
+      fail(Kind::plugin, "the CPU backend did not start: {}", backend(offer.name).absence);
     }
   }
   fail(Kind::plugin, "the CPU backend is missing from {}; install Voxloom again",
@@ -55,19 +65,19 @@ DevicePointer DeviceList::native() {
 Devices DeviceList::started() {
   const std::lock_guard lock(mutex_);
   Devices devices;
-  for (const auto& [name, backend] : backends_) {
-    std::ranges::copy(backend.devices, std::back_inserter(devices));
+  for (const auto& [name, known] : backends_) {
+    if (!is_inherited(name)) {
+      std::ranges::copy(known.devices, std::back_inserter(devices));
+    }
   }
   return devices;
 }
 
 std::map<std::string, std::string> DeviceList::absent() {
-  all();
-  const std::lock_guard lock(mutex_);
   std::map<std::string, std::string> reasons;
-  for (const auto& [name, backend] : backends_) {
-    if (backend.devices.empty()) {
-      reasons[name] = backend.absence;
+  for (const std::string& name : backends()) {
+    if (const Backend known = backend(name); known.devices.empty()) {
+      reasons[name] = known.absence;
     }
   }
   return reasons;

@@ -10,7 +10,8 @@ namespace voxloom::host {
 
 using Devices = std::vector<DevicePointer>;
 
-/// Any thread may use it.
+/// Any thread may use it, and a backend that is starting does not hold up the native one. An
+/// inherited backend is absent.
 class DeviceList {
  public:
   DeviceList(Registry& registry, std::shared_ptr<Services> services, DeviceSettings settings)
@@ -18,7 +19,7 @@ class DeviceList {
 
   /// The native one comes first.
   Names backends();
-  Devices of_backend(const std::string& backend);
+  Devices of_backend(const std::string& name) { return backend(name).devices; }
   Devices all();
   DevicePointer native();
   /// Those of the backends that have started so far.
@@ -33,11 +34,13 @@ class DeviceList {
   };
 
   Backend start(const std::string& name);
+  Backend backend(const std::string& name);
 
   Registry& registry_;
   std::shared_ptr<Services> services_;
   DeviceSettings settings_;
-  std::mutex mutex_;
+  ForkSafeMutex mutex_;
+  std::map<std::string, PerProcess<std::mutex>> starting_;
   std::map<std::string, Backend> backends_;
 };
 

@@ -55,18 +55,28 @@ BufferPointer Lane::allocate(int64_t bytes) {
 }
 
 void Lane::release(const std::vector<BufferPool::Block>& blocks) {
-  if (!blocks.empty()) {
-    finish();
+  if (blocks.empty()) {
+    return;
   }
-  for (const auto& block : blocks) {
-    device_.abi().release(handle_, block.handle);
+  const Event end = record();
+  const auto release_all = [&] {
+    for (const auto& block : blocks) {
+      device_.abi().release(handle_, block.handle);
+    }
+  };
+  try {
+    wait(end);
+  } catch (...) {
+    release_all();  // Work that has failed has ended too, and the pool no longer knows the blocks.
+    throw;
   }
+  release_all();
 }
 
 void Lane::trim() { release(pool_.take_all_idle()); }
 
 void Lane::fill(const Buffer& buffer, int64_t bytes, uint32_t word) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(mutex_.get());
   device_.call(device_.abi().fill, queue_, buffer.handle, 0, vx::round_up(bytes, 4), word);
   if (device_.native()) {
     finish();  // Host code goes on to use the memory without the queue.
@@ -74,7 +84,7 @@ void Lane::fill(const Buffer& buffer, int64_t bytes, uint32_t word) {
 }
 
 void Lane::copy(const vx_copy& copy) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(mutex_.get());
   device_.call(device_.abi().copy, queue_, &copy);
 }
 
@@ -85,7 +95,7 @@ void Lane::launch(vx_program* program, std::span<const vx_slot_value> values,
     list.push_back(&value);
   }
   list.push_back(nullptr);
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(mutex_.get());
   device_.call(device_.abi().launch, queue_, program, list.data(), groups);
 }
 
@@ -97,17 +107,17 @@ Staging& Lane::staging() {
 }
 
 void Lane::upload(const Buffer& target, int64_t offset, int64_t bytes, const HostSide& pack) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(mutex_.get());
   staging().upload(target.handle, offset, bytes, pack);
 }
 
 void Lane::download(const Buffer& source, int64_t offset, int64_t bytes, const HostSide& unpack) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(mutex_.get());
   staging().download(source.handle, offset, bytes, unpack);
 }
 
 Event Lane::record() {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(mutex_.get());
   vx_event* event = nullptr;
   device_.call(device_.abi().record, queue_, &event);
   return {event, device_.abi().destroy_event};

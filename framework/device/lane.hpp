@@ -57,7 +57,7 @@ class Lane {
   Device& device_;
   vx_device* handle_;
   vx_queue* queue_ = nullptr;
-  std::recursive_mutex mutex_;
+  PerProcess<std::recursive_mutex> mutex_;
   BufferPool pool_;
   std::unique_ptr<Staging> staging_;
 };

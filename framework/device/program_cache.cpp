@@ -4,6 +4,7 @@
 
 #include "device/disk_cache.hpp"
 #include "device/signal_guard.hpp"
+#include "threads/exit_guard.hpp"
 
 namespace voxloom::host {
 namespace {
@@ -62,6 +63,7 @@ vx_program* ProgramCache::compile(const KernelSource& source, const std::string&
 
 vx_program* ProgramCache::load_or_compile(const KernelSource& source, const std::string& key) {
   const SignalGuard guard;
+  const ExitGuard exit_guard;
   Services& services = device_.services();
   const std::string cached = folder_.empty() ? "" : read_cache_entry(folder_, key);
   if (!cached.empty()) {

@@ -42,7 +42,10 @@ DevicePointer automatic(DeviceList& list, double work) {
   // about this many voxels through a step. An open card only has to repay its transfers.
   constexpr double work_to_open = 2e8;
   constexpr double work_to_use = 1e6;
-  const DevicePointer native = list.native();
+  DevicePointer native = list.native();
+  if (!inherited_backends().empty()) {
+    return native;  // The other backends may share the parts of a driver that the fork broke.
+  }
   const double share = work / native->services().thread_count();
   Devices gpus = distinct_gpus(share >= work_to_open ? list.all() : list.started());
   if (share < work_to_open) {
@@ -115,6 +118,10 @@ Devices matches(DeviceList& list, const std::string& part, double work) {
 }
 
 [[noreturn]] void fail_to_match(DeviceList& list, const std::string& part) {
+  if (const Names inherited = inherited_backends(); !inherited.empty()) {
+    fail(Kind::device, "no usable device matches '{}': {}", part,
+         fork_complaint(joined(inherited, " and ")));
+  }
   std::string message = fmt::format("no device matches '{}'. The devices are:", part);
   for (const DevicePointer& device : list.all()) {
     message += fmt::format("\n  {:<10} {}", device->id(), device->info().name);

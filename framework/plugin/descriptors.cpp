@@ -1,6 +1,7 @@
 #include "plugin/descriptors.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include <voxloom/sdk/abi_struct.hpp>
@@ -55,6 +56,17 @@ void check_format(const vx_format& format) {
     require(extension.starts_with('.') && extension == lower_case(extension), subject,
             "has an extension that is not a dot and lower-case letters");
   }
+}
+
+std::vector<vx_threading> read_layers(const vx_plugin& plugin) {
+  const void* table = plugin.extension ? plugin.extension(VX_EXTENSION_THREADING) : nullptr;
+  const std::array<const vx_threading*, 2> list = {static_cast<const vx_threading*>(table)};
+  auto layers = named_list(list.data(), "threading layer");
+  for (const vx_threading& layer : layers) {
+    require(layer.start && layer.stop && layer.run, fmt::format("threading layer '{}'", layer.name),
+            "lacks a required function");
+  }
+  return layers;
 }
 
 void check_schema(const Operation& operation, const std::string& subject) {
@@ -117,11 +129,9 @@ int Operation::parameter_index(std::string_view parameter) const {
 Descriptors read_descriptors(const vx_plugin* plugin) {
   const vx_plugin abi = vx::widened(plugin);
   require(abi.name != nullptr, "the plugin", "has no name; is its `size` set?");
-  Descriptors result{abi.name,
-                     text_or_empty(abi.version),
-                     named_list(abi.backends, "backend"),
-                     {},
-                     named_list(abi.formats, "format")};
+  Descriptors result{
+      abi.name, text_or_empty(abi.version),        named_list(abi.backends, "backend"),
+      {},       named_list(abi.formats, "format"), read_layers(abi)};
   std::ranges::for_each(result.backends, check_backend);
   std::ranges::for_each(result.formats, check_format);
   const auto operations = named_list(abi.operations, "operation");

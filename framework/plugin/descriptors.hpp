@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <voxloom/abi/plugin.h>
+#include <voxloom/abi/threading.h>
 
 #include "diagnostics/wording.hpp"
 
@@ -31,6 +32,8 @@ struct Descriptors {
   std::vector<vx_backend> backends;
   std::vector<Operation> operations;
   std::vector<vx_format> formats;
+  /// One at most.
+  std::vector<vx_threading> layers{};
 };
 
 /// Throws an error that says what is malformed.

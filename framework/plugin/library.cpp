@@ -28,6 +28,9 @@ bool is_library(const std::filesystem::path& file) {
 }
 
 std::filesystem::path bundled_plugin_folder() {
+  // A child would wait for ever for a static that a vanished thread was initialising.
+  static ForkSafeMutex mutex;
+  const std::lock_guard lock(mutex);
   static const auto folder =
       std::filesystem::absolute(boost::dll::this_line_location()).parent_path() / "voxloom";
   return folder;
@@ -53,7 +56,7 @@ Descriptors load_plugin(const std::filesystem::path& file, Services& services) {
       library->get<std::remove_pointer_t<vx_plugin_entry>>(VX_PLUGIN_ENTRY_NAME);
   // Drivers and thread-local objects keep code addresses that no one can call back.
   static auto* const kept = new std::vector<std::unique_ptr<boost::dll::shared_library>>();
-  static std::mutex kept_mutex;
+  static ForkSafeMutex kept_mutex;
   {
     const std::lock_guard lock(kept_mutex);
     const auto same = [&](const auto& other) { return *other == *library; };

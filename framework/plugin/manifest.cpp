@@ -20,7 +20,8 @@ std::optional<Manifest> read_manifest(const std::filesystem::path& library) {
   }
   const std::map<std::string, Offer::Kind> kinds = {{"backend", Offer::Kind::backend},
                                                     {"operation", Offer::Kind::operation},
-                                                    {"format", Offer::Kind::format}};
+                                                    {"format", Offer::Kind::format},
+                                                    {"threading", Offer::Kind::threading}};
   Manifest manifest;
   while (std::getline(file, line)) {
     std::istringstream stream(line);
@@ -51,6 +52,9 @@ Manifest manifest_of(const Descriptors& descriptors) {
   }
   for (const vx_format& format : descriptors.formats) {
     manifest.offers.push_back({Offer::Kind::format, format.name, strings_of(format.extensions)});
+  }
+  for (const vx_threading& layer : descriptors.layers) {
+    manifest.offers.push_back({Offer::Kind::threading, layer.name, {}});
   }
   return manifest;
 }

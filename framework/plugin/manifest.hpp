@@ -9,7 +9,7 @@
 namespace voxloom::host {
 
 struct Offer {
-  enum class Kind { backend, operation, format };
+  enum class Kind { backend, operation, format, threading };
 
   Kind kind;
   std::string name;

@@ -10,6 +10,26 @@ namespace voxloom::host {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Delivers what was logged under the lock once it is free.
+class LoggingLock {
+ public:
+  LoggingLock(ForkSafeMutex& mutex, Services& services) : lock_(mutex), services_(services) {}
+  LoggingLock(const LoggingLock&) = delete;
+  LoggingLock& operator=(const LoggingLock&) = delete;
+  ~LoggingLock() {
+    lock_.unlock();
+    services_.flush_log();
+  }
+
+ private:
+  std::unique_lock<ForkSafeMutex> lock_;
+  Services& services_;
+};
+
+}  // namespace
+
 Registry::Registry(std::vector<fs::path> folders, std::shared_ptr<Services> services)
     : folders_(std::move(folders)), services_(std::move(services)) {}
 
@@ -88,7 +108,7 @@ Registry::Plugin* Registry::provider(Offer::Kind kind, std::string_view name) {
 template <class Item>
 const Item* Registry::find(Offer::Kind kind, std::string_view name,
                            std::vector<Item> Descriptors::* list) {
-  const std::lock_guard lock(mutex_);
+  const LoggingLock lock(mutex_, *services_);
   discover();
   Plugin* plugin = provider(kind, name);
   if (plugin == nullptr) {
@@ -120,8 +140,12 @@ const vx_format* Registry::format(std::string_view name) {
   return find(Offer::Kind::format, name, &Descriptors::formats);
 }
 
+const vx_threading* Registry::threading(std::string_view name) {
+  return find(Offer::Kind::threading, name, &Descriptors::layers);
+}
+
 std::vector<Offer> Registry::offers(Offer::Kind kind) {
-  const std::lock_guard lock(mutex_);
+  const LoggingLock lock(mutex_, *services_);
   discover();
   std::vector<Offer> result;
   for (const Plugin& plugin : plugins_) {
@@ -146,7 +170,7 @@ Names Registry::operation_names() {
 }
 
 std::vector<PluginInfo> Registry::plugins() {
-  const std::lock_guard lock(mutex_);
+  const LoggingLock lock(mutex_, *services_);
   discover();
   std::vector<PluginInfo> result;
   for (Plugin& plugin : plugins_) {
@@ -161,7 +185,7 @@ std::vector<PluginInfo> Registry::plugins() {
         info.backends.push_back(offer.name);
       } else if (offer.kind == Offer::Kind::format) {
         info.formats.push_back(offer.name);
-      } else if (!offer.has("internal")) {
+      } else if (offer.kind == Offer::Kind::operation && !offer.has("internal")) {
         info.operations.push_back(offer.name);
       }
     }

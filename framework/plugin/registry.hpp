@@ -3,7 +3,6 @@
 
 #include <list>
 #include <memory>
-#include <mutex>
 
 #include <voxloom/catalogue.hpp>
 
@@ -25,6 +24,7 @@ class Registry {
   const Operation* operation(std::string_view name);
   const vx_backend* backend(std::string_view name);
   const vx_format* format(std::string_view name);
+  const vx_threading* threading(std::string_view name);
 
   /// The operations that a pipeline may name, sorted.
   Names operation_names();
@@ -50,7 +50,7 @@ class Registry {
 
   std::vector<std::filesystem::path> folders_;
   std::shared_ptr<Services> services_;
-  std::mutex mutex_;
+  ForkSafeMutex mutex_;
   std::list<Plugin> plugins_;
 };
 

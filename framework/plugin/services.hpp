@@ -5,10 +5,11 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <vector>
 
 #include <voxloom/abi/host.h>
 
-#include "threads/thread_pool.hpp"
+#include "threads/threading.hpp"
 
 namespace voxloom::host {
 
@@ -21,17 +22,26 @@ class Services {
   Services& operator=(const Services&) = delete;
 
   [[nodiscard]] const vx_host* abi() const { return &abi_; }
-  [[nodiscard]] int thread_count() const { return thread_count_; }
+  [[nodiscard]] int thread_count() const { return threading_.thread_count(); }
+  Threading& threading() { return threading_; }
 
   /// Drops a warning that it has lately given, because a batch would repeat it for each item.
+  /// If the caller holds a ForkSafeMutex, the message waits for the next flush_log.
   void log(uint32_t level, const std::string& message);
   void warn(const std::string& message) { log(VX_LOG_WARNING, message); }
+  void flush_log();
 
  private:
-  int thread_count_;
-  ThreadPool pool_;
+  using Messages = std::vector<std::pair<uint32_t, std::string>>;
+
+  Messages take_messages();
+
+  Threading threading_;
   Log log_;
-  std::mutex log_mutex_;
+  /// Held while the program's callback runs.
+  PerProcess<std::recursive_mutex> delivering_;
+  ForkSafeMutex messages_mutex_;
+  Messages messages_;
   std::set<std::string> warned_;
   vx_host abi_{};
 };

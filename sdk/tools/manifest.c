@@ -2,6 +2,7 @@
  *
  *     voxloom-manifest PLUGIN MANIFEST */
 #include <dlfcn.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -57,6 +58,11 @@ static void write_manifest(const vx_plugin* plugin, FILE* file) {
       fprintf(file, " %s", *extension);
     }
     fprintf(file, "\n");
+  }
+  const int extends = plugin->size > offsetof(vx_plugin, extension) && plugin->extension;
+  const vx_threading* layer = extends ? plugin->extension(VX_EXTENSION_THREADING) : NULL;
+  if (layer) {
+    fprintf(file, "threading %s\n", layer->name);
   }
 }
 

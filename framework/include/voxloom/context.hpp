@@ -30,6 +30,23 @@ VOXLOOM_API int64_t parse_size(const std::string& text);
 
 enum class LogLevel { debug, info, warning };
 
+/// The embedding program's own threads.
+struct Executor {
+  /// The most tasks that it runs at once.
+  int workers = 0;
+  /// Calls `task` once for each index below `count`, on any threads, and returns or throws only
+  /// when no call is running. Many threads may call it at once, but none from inside a task.
+  std::function<void(int count, const std::function<void(int index)>& task)> parallel_for{};
+};
+
+struct ThreadingInfo {
+  /// "custom" for an Executor.
+  std::string layer;
+  int threads = 0;
+  /// The choices for Options::threading.
+  std::vector<std::string> available;
+};
+
 /// What is left empty or zero comes from the variable named beside it, and then from the default.
 struct Options {
   /// A selector. VOXLOOM_DEVICE; "auto".
@@ -38,6 +55,11 @@ struct Options {
   std::vector<std::filesystem::path> plugin_paths{};
   /// VOXLOOM_THREADS; one for each processor that the process may use.
   int threads = 0;
+  /// The threading layer: "builtin", "tbb" or "openmp". VOXLOOM_THREADING; "builtin".
+  std::string threading{};
+  /// If given, it replaces the threading layer, and its workers are the default and the limit of
+  /// `threads`.
+  Executor executor{};
   /// Bytes of working memory on each device, past which steps run in tiles. VOXLOOM_MEMORY; most of
   /// the device's memory.
   int64_t memory = 0;
@@ -50,7 +72,8 @@ struct Options {
   bool fallback = true;
   /// Whether expressions fuse with each other and with their neighbours.
   bool fuse = true;
-  /// Called by one thread at a time. By default, warnings go to stderr.
+  /// Called by one thread at a time, and must not use the context. By default, warnings go to
+  /// stderr.
   std::function<void(LogLevel, const std::string&)> log{};
 };
 
@@ -67,8 +90,9 @@ using Value = std::variant<Image, Table>;
 using Inputs = std::map<std::string, Image>;
 using Results = std::map<std::string, Value>;
 
-/// Plugins, devices and threads. Making one loads nothing and touches no driver. Many threads may
-/// use one at once, and copies share it.
+/// Plugins, devices and threads. Making one loads nothing but its threading layer and touches no
+/// driver. Many threads may use one at once, and copies share it. A forked child may use it too,
+/// without the devices whose drivers the parent had started.
 class VOXLOOM_API Context {
  public:
   explicit Context(const Options& options = {});
@@ -81,6 +105,7 @@ class VOXLOOM_API Context {
   [[nodiscard]] Device device(const std::string& selector) const;
   /// Sets the device for later calls. Images move to it when they are next used.
   void select_device(const std::string& selector);
+  [[nodiscard]] ThreadingInfo threading() const;
 
   [[nodiscard]] std::vector<OperationInfo> operations() const;
   [[nodiscard]] OperationInfo operation(const std::string& name) const;

@@ -16,5 +16,6 @@
 #include <voxloom/abi/plugin.h>
 #include <voxloom/abi/program.h>
 #include <voxloom/abi/table.h>
+#include <voxloom/abi/threading.h>
 
 #endif
