@@ -67,6 +67,7 @@ vx::Operation paint_overlay() {
           .infer = infer,
           .tiling = VX_TILING_LOCAL,
           .input_region = input_region,
+          .scratch_bytes = converting<8>,
           .run = paint};
 }
 

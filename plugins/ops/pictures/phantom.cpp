@@ -4,6 +4,9 @@
 namespace pictures {
 namespace {
 
+/// As in the kernel.
+constexpr int64_t cell_voxels = 32;
+
 bool is_ct(const vx::Step& step) { return step.choice("kind") == 1; }
 
 void infer(const vx::Step& step, vx::Outputs outputs) {
@@ -22,7 +25,9 @@ void infer(const vx::Step& step, vx::Outputs outputs) {
 void run(const vx::Call& call) {
   const vx_region& region = call.region();
   const int64_t* size = call.output().shape;
-  call.launch(phantom_kernel, vx::line_grid(vx::element_count(region)),
+  vx_region cells = region;
+  cells.extent[VX_X] = region.extent[VX_X] / cell_voxels + 2;
+  call.launch(phantom_kernel, vx::voxel_grid(cells),
               {{"is_ct", is_ct(call) ? 1 : 0},
                {"seed", call.number<uint32_t>("seed")},
                {"size_x", size[VX_X]},
@@ -33,7 +38,6 @@ void run(const vx::Call& call) {
                {"start_z", region.start[VX_Z]},
                {"width", region.extent[VX_X]},
                {"height", region.extent[VX_Y]},
-               {"count", vx::element_count(region)},
                {"target", vx::output()}});
 }
 
@@ -64,6 +68,7 @@ vx::Operation phantom() {
       .flags = vx::on_every_device,
       .infer = infer,
       .tiling = VX_TILING_LOCAL,
+      .scratch_bytes = converting<4>,
       .run = run};
 }
 
