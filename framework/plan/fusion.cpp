@@ -64,10 +64,11 @@ Names merged(Names first, const Names& second) {
   return first;
 }
 
-void take_names(Stage& stage, const Stage& earlier, const Stage& later) {
+void take_over(Stage& stage, const Stage& earlier, const Stage& later) {
   stage.steps = merged(earlier.steps, later.steps);
   stage.parts = merged(earlier.parts, later.parts);
   stage.notes = merged(earlier.notes, later.notes);
+  stage.pinned = earlier.pinned || later.pinned;
 }
 
 class Fusion {
@@ -160,7 +161,7 @@ class Fusion {
           program = with_producer(program, stage.outputs[0], stage.loads[0]);
         }
       }
-      take_names(reader, stage, Stage(reader));
+      take_over(reader, stage, Stage(reader));
     }
     stages_.erase(stages_.begin() + index);
   }
@@ -222,7 +223,7 @@ class Fusion {
     const Stage& stage = stages_[index];
     fused.stores[0] = with_producer(stage.loads[0], fused.outputs[0], fused.stores[0]);
     fused.outputs = stage.outputs;
-    take_names(fused, stages_[source_index], stage);
+    take_over(fused, stages_[source_index], stage);
     stages_[index] = std::move(fused);
     stages_.erase(stages_.begin() + source_index);
   }

@@ -217,6 +217,13 @@ class MemoryPlanner {
     return device->budget() - kept(device)[index];
   }
 
+  /// Its tiles compute its transient inputs too.
+  [[nodiscard]] bool is_pinned(const Stage& stage) const {
+    return stage.pinned || std::ranges::any_of(stage.reads(), [&](ValueId value) {
+             return transient_.contains(value) && is_pinned(plan_.producer(value));
+           });
+  }
+
   void set_tile(size_t index, const Extent& tile, int lanes) {
     Stage& stage = stages_[index];
     stage.tile = tile;
@@ -225,7 +232,8 @@ class MemoryPlanner {
     stage.lanes = static_cast<int>(std::min<int64_t>(lanes, stage.tile_count));
     stage.sharers.clear();
     for (const DevicePointer& other : request_.devices) {
-      if (stage.tile_count > 1 && other != stage.device && identical(*other, *stage.device)) {
+      if (stage.tile_count > 1 && !is_pinned(stage) && other != stage.device &&
+          identical(*other, *stage.device)) {
         stage.sharers.push_back(other);
         plan_.peak_bytes[other] = std::max(plan_.peak_bytes[other], stage.lanes * stage.tile_bytes);
       }

@@ -60,16 +60,16 @@ DevicePointer pinned_device(const Node& selector, DeviceList& devices) {
 void place_steps(Plan& plan, const PlanRequest& request, DeviceList& devices) {
   for (const GraphNode& node : plan.graph.nodes) {
     Stage& stage = plan.stages.emplace_back(stage_of(node, plan));
-    const bool pinned = !node.device.is(Node::Form::null) && node.device.text != "auto";
-    stage.device = pinned ? pinned_device(node.device, devices) : request.devices.front();
+    stage.pinned = !node.device.is(Node::Form::null) && node.device.text != "auto";
+    stage.device = stage.pinned ? pinned_device(node.device, devices) : request.devices.front();
     const std::string reason = obstacle(stage, *stage.device);
     if (reason.empty()) {
       continue;
     }
-    if (pinned || !request.fallback || !obstacle(stage, *plan.host).empty()) {
+    if (stage.pinned || !request.fallback || !obstacle(stage, *plan.host).empty()) {
       const std::string message = fmt::format(
           "{} cannot run on {}: {}{}", node.id, stage.device->id(), reason,
-          pinned || request.fallback ? "" : "; without --no-fallback it moves to the CPU");
+          stage.pinned || request.fallback ? "" : "; without --no-fallback it moves to the CPU");
       throw Error(Kind::unsupported, point_at(node.position, message));
     }
     stage.notes.push_back(fmt::format("moved from {}: {}", stage.device->id(), reason));

@@ -27,6 +27,8 @@ struct Stage {
   std::vector<ValueId> outputs{};
   /// Why it is on its device, and why its result is not fused.
   Names notes{};
+  /// Whether a step names its device, so that no other may take its tiles.
+  bool pinned = false;
 
   Extent tile{};
   /// Tiles in each volume.
