@@ -16,14 +16,16 @@ void for_each_tile(const Stage& stage, const vx_region& volume, const TileWork& 
     device->lane().finish();
     device->trim();
   }
-  std::atomic<int64_t> next = 0;
-  run_workers(devices.size() * stage.lanes, [&](size_t worker) {
+  // Each worker has a first tile of its own, however late its thread starts.
+  const int64_t workers = std::min(std::ssize(devices) * stage.lanes, stage.tile_count);
+  std::atomic<int64_t> next = workers;
+  run_workers(workers, [&](size_t worker) {
     Lane& lane = devices[worker % devices.size()]->lane(1 + worker / devices.size());
     lane.limit_idle_buffers(stage.tile_bytes);
     try {
       // At most two tiles are queued, so that a slow device leaves the others their share.
       Event previous;
-      for (int64_t index = next++; index < stage.tile_count; index = next++) {
+      for (auto index = static_cast<int64_t>(worker); index < stage.tile_count; index = next++) {
         work(tile_at(volume, stage.tile, index), lane);
         if (const Event earlier = std::exchange(previous, lane.record())) {
           lane.wait(earlier);
