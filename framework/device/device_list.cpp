@@ -1,5 +1,7 @@
 #include "device/device_list.hpp"
 
+#include <algorithm>
+
 #include "plugin/library.hpp"
 
 namespace voxloom::host {

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
+#include <new>
 
 #include <dlfcn.h>
 
@@ -31,9 +32,12 @@ void keep_library_loaded() {
 }  // namespace
 
 ExitGuard::~ExitGuard() {
-  if (needed_) {
-    keep_library_loaded();
-    on_exit(end_child, new uint32_t(fork_generation()));
+  if (!needed_) {
+    return;
+  }
+  keep_library_loaded();
+  if (auto* generation = new (std::nothrow) uint32_t(fork_generation())) {
+    on_exit(end_child, generation);
   }
 }
 
