@@ -130,6 +130,7 @@ vx::Operation measure() {
       .outputs = {{"table", "", VX_VALUE_TABLE}},
       .flags = vx::on_every_device | VX_OPERATION_READS_ROWS,
       .tiling = VX_TILING_MERGE,
+      .scratch_bytes = table_bytes,
       .partial = partial,
       .merge = merge,
       .run = finish};

@@ -43,6 +43,8 @@ std::vector<Moments> combined(const std::vector<std::span<const Moments>>& lists
 /// Each gives one entry for each label of the call's tile.
 std::vector<Moments> moments_on_host(const vx::Call& call);
 std::vector<Moments> moments_with_kernel(const vx::Call& call);
+/// The most scratch memory that moments_with_kernel takes, however many labels there are.
+int64_t table_bytes(const vx::Step& step, const vx_device_info& device, const vx_region& region);
 
 vx::Error bad_labels();
 

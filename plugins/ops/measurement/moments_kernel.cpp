@@ -92,12 +92,25 @@ Moments read_record(const uint32_t* record, const vx_region& region) {
   return moments;
 }
 
+Layout layout_for(const vx::Step& step) {
+  return layout_for(step.input_count() > 1 ? step.input(1).type : vx_type{VX_UINT8});
+}
+
+/// The table takes at most a word for each voxel, which also keeps its indices within 31 bits.
+int64_t most_slots(const Layout& layout, const vx_region& region) {
+  const int64_t words = std::max<int64_t>(vx::element_count(region), 4096);
+  return static_cast<int64_t>(std::bit_floor<uint64_t>(words / layout.record_words()));
+}
+
+/// The labels whose hashes lie in a range. No two labels have one hash.
+struct Share {
+  int64_t first_hash = 0;
+  int64_t hashes = int64_t{1} << 32;
+};
+
 /// Empty if the table has too few slots.
-std::vector<uint32_t> fill_table(const vx::Call& call, const Layout& layout, int64_t slots) {
-  if (slots * layout.record_words() > std::numeric_limits<int32_t>::max()) {
-    throw vx::Error(VX_ERROR_UNSUPPORTED,
-                    "a tile has too many labels; lower --memory, or use the CPU");
-  }
+std::vector<uint32_t> fill_table(const vx::Call& call, const Layout& layout, int64_t slots,
+                                 const Share& share) {
   const int64_t* extent = call.region().extent;
   const bool has_image = call.input_count() > 1;
   // Long walks make fewer threads meet at a large object's record, but there must be enough
@@ -124,6 +137,8 @@ std::vector<uint32_t> fill_table(const vx::Call& call, const Layout& layout, int
                  {"walk", walk},
                  {"slots", slots},
                  {"low_words", low_words},
+                 {"first_hash", share.first_hash},
+                 {"last_hash", share.first_hash + share.hashes - 1},
                  {"labels", vx::input(0)},
                  {"image", vx::input(has_image ? 1 : 0)},
                  {"records", records},
@@ -136,24 +151,43 @@ std::vector<uint32_t> fill_table(const vx::Call& call, const Layout& layout, int
   return fault == TABLE_IS_FULL ? std::vector<uint32_t>() : records.download();
 }
 
-}  // namespace
-
-std::vector<Moments> moments_with_kernel(const vx::Call& call) {
-  const Layout layout = layout_for(call.input_count() > 1 ? call.input(1).type : VX_UINT8);
-  const uint64_t likely = vx::element_count(call.region()) / 256 / layout.record_words();
-  std::vector<uint32_t> table;
-  for (auto slots = static_cast<int64_t>(std::bit_ceil(std::max<uint64_t>(likely, 256)));
-       table.empty(); slots *= 4) {
-    call.progress(0);
-    table = fill_table(call, layout, slots);
-  }
-  std::vector<Moments> found;
+void read_table(const vx::Call& call, const Layout& layout, const std::vector<uint32_t>& table,
+                std::vector<Moments>& found) {
   for (size_t start = 0; start < table.size(); start += layout.record_words()) {
     if (table[start + RECORD_LABEL] != 0) {
       found.push_back(read_record(&table[start], call.region()));
       if (call.input_count() > 1) {
         read_values(&table[start], layout, found.back());
       }
+    }
+  }
+}
+
+}  // namespace
+
+int64_t table_bytes(const vx::Step& step, const vx_device_info& device, const vx_region& region) {
+  const Layout layout = layout_for(step);
+  return (device.flags & VX_DEVICE_NATIVE) != 0
+             ? 0
+             : most_slots(layout, region) * layout.record_words() * 4;
+}
+
+std::vector<Moments> moments_with_kernel(const vx::Call& call) {
+  const Layout layout = layout_for(call);
+  const int64_t most = most_slots(layout, call.region());
+  int64_t slots = std::min(std::max<int64_t>(most / 128, 256), most);
+  std::vector<Moments> found;
+  // The table grows up to its limit. Past that, it takes the labels a share at a time.
+  for (Share share; share.first_hash <= UINT32_MAX;) {
+    call.progress(std::ldexp(static_cast<double>(share.first_hash), -32));
+    const std::vector<uint32_t> table = fill_table(call, layout, slots, share);
+    if (!table.empty()) {
+      read_table(call, layout, table, found);
+      share.first_hash += share.hashes;
+    } else if (slots < most) {
+      slots = std::min(4 * slots, most);
+    } else {
+      share.hashes /= 2;
     }
   }
   return found;
