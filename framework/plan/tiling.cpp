@@ -9,6 +9,8 @@ namespace {
 constexpr double toll_for_each_run = 2048;
 /// Kernels index with 32-bit integers, and their grids overshoot a little.
 constexpr int64_t most_elements_in_kernel = (int64_t{1} << 31) - (int64_t{1} << 24);
+/// For a GPU's rounding of buffers, and the weights and flags that operations do not declare.
+constexpr int64_t small_buffer_bytes = 4096;
 
 class Estimate {
  public:
@@ -19,6 +21,7 @@ class Estimate {
   /// The most bytes that are in use at once, with the stage's results.
   int64_t stage_bytes(const Stage& stage, const vx_region& region) {
     Tile tile{stage};
+    tile.held = stage.device->native() ? 0 : small_buffer_bytes;
     for (size_t index = 0; index < stage.loads.size(); ++index) {
       if (!stage.step || stage.step->operation().inputs[index].kind == VX_VALUE_IMAGE) {
         add_program(tile, stage.loads[index], load_region(stage, index, region));

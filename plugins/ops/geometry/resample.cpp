@@ -79,7 +79,13 @@ int64_t scratch_bytes(const vx::Step& step, const vx_device_info&, const vx_regi
     between.extent[axis] = region.extent[axis];
     elements += vx::element_count(between);
   }
-  return elements * vx::type_bytes(step.output().type);
+  int64_t tables = 0;
+  for (const int axis : axes) {
+    // Each output voxel along the axis has its weights, and the index of its first tap.
+    const int64_t weight_bytes = step.output().type == VX_FLOAT64 ? 8 : 4;
+    tables += region.extent[axis] * (sampling_of(step, axis).taps() * weight_bytes + 4);
+  }
+  return elements * vx::type_bytes(step.output().type) + tables;
 }
 
 template <class Weight>

@@ -142,6 +142,11 @@ Counts count_with_kernel(const vx::Call& call, const Bins<T>& bins) {
 
 }  // namespace
 
+int64_t histogram_bytes(const vx::Step& step, const vx_device_info& device, const vx_region&) {
+  const int64_t bins = vx::type_bytes(step.input().type) == 2 ? 65536 : even_bins;
+  return (device.flags & VX_DEVICE_NATIVE) != 0 ? 0 : 4 * bins;
+}
+
 void count_tile(const vx::Call& call, const vx::StateWriter& state) {
   vx::with_type(call.input().type, [&]<class T>(T) {
     const Bins<T> bins(call);

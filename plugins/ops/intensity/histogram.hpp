@@ -9,6 +9,8 @@ namespace intensity {
 
 using Counts = std::vector<uint64_t>;
 
+int64_t histogram_bytes(const vx::Step& step, const vx_device_info& device,
+                        const vx_region& region);
 void count_tile(const vx::Call& call, const vx::StateWriter& state);
 void add_counts(const vx::Step& step, vx::States states, bool complete,
                 const vx::StateWriter& merged);

@@ -44,6 +44,7 @@ vx::Operation otsu_level() {
           .outputs = {{"level", "", VX_VALUE_SCALAR}},
           .flags = vx::on_every_device | VX_OPERATION_READS_ROWS | VX_OPERATION_INTERNAL,
           .tiling = VX_TILING_MERGE,
+          .scratch_bytes = histogram_bytes,
           .partial = count_tile,
           .merge = add_counts,
           .run = finish};
