@@ -96,14 +96,16 @@ class Estimate {
     }
     tile.fetched.emplace_back(value, region);
     const int64_t bytes = buffer_bytes(tile.stage, value, region);
+    // A region that wraps around is put together from parts, each of which is fetched first.
+    const vx_region all = vx::whole(plan_.info(value));
+    const int64_t assembly = lies_within(region, all) ? 0 : bytes;
+    tile.peak = std::max(tile.peak, tile.held + assembly + bytes);
     if (plan_.homes[value].place == Home::Place::transient) {
-      const vx_region all = vx::whole(plan_.info(value));
       vx_region inside = region;
       for (int axis = VX_X; axis <= VX_Z; ++axis) {
         inside.start[axis] =
             std::clamp<int64_t>(region.start[axis], 0, all.extent[axis] - region.extent[axis]);
       }
-      const int64_t assembly = lies_within(region, all) ? 0 : bytes;
       tile.peak =
           std::max(tile.peak, tile.held + assembly + stage_bytes(plan_.producer(value), inside));
     }
