@@ -89,7 +89,7 @@ class Compiler {
       const Syntax& written = syntax.children[axis + 1];
       const Term step = term(written, scope, {});
       if (!step.literal || *step.literal != std::floor(*step.literal)) {
-        fail_at(written.position, "an offset must be a whole constant, not a {} value",
+        fail_at(written.position, "an offset must be a whole constant, not a value of type {}",
                 vx::type_name(terms_.type_of(step)));
       }
       if (std::abs(*step.literal + offset[axis]) > most_offset) {
@@ -214,7 +214,7 @@ class Compiler {
 
   [[noreturn]] void fail_to_call(const Syntax& name, Binding* scope) {
     if (find_binding(scope, name.text) != nullptr || environment_.symbols.contains(name.text)) {
-      fail_at(name.position, "'{}' is a {} value, not a function", name.text,
+      fail_at(name.position, "'{}' is a value of type {}, not a function", name.text,
               vx::type_name(terms_.type_of(term(name, scope, {}))));
     }
     Names known = builtin_function_names();

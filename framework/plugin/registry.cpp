@@ -70,12 +70,21 @@ void Registry::add(const fs::path& file) {
 }
 
 void Registry::reject_duplicate(Plugin& plugin) {
-  for (const Offer& offer : plugin.manifest.offers) {
-    if (const Plugin* earlier = provider(offer.kind, offer.name)) {
-      plugin.rejection =
-          fmt::format("'{}' already comes from {}", offer.name, earlier->file.string());
-      return;
+  std::vector<Offer>& offers = plugin.manifest.offers;
+  std::string reason;
+  std::erase_if(offers, [&](const Offer& offer) {
+    const Plugin* earlier = provider(offer.kind, offer.name);
+    if (earlier != nullptr) {
+      reason += fmt::format("{}'{}' already comes from {}", reason.empty() ? "" : "; ", offer.name,
+                            earlier->file.string());
     }
+    return earlier != nullptr;
+  });
+  if (offers.empty()) {
+    plugin.rejection = reason.substr(0, reason.find("; '"));
+  } else if (!reason.empty()) {
+    services_->warn(
+        fmt::format("skipped a part of the plugin {}: {}", plugin.file.string(), reason));
   }
 }
 

@@ -1,0 +1,11 @@
+set(plugins ${CMAKE_CURRENT_BINARY_DIR}/plugins)
+voxloom_add_test(abi_tests SOURCES loading_test.cpp)
+set_property(SOURCE loading_test.cpp PROPERTY COMPILE_DEFINITIONS PLUGINS_FOLDER="${plugins}")
+
+foreach(fault NONE SHORT_STRUCTS DECLINES NO_BODY DUPLICATE TOO_NEW)
+  voxloom_add_plugin(c_${fault} NO_MANIFEST FOLDER ${plugins}/${fault} SOURCES c_plugin.c)
+  target_compile_definitions(c_${fault} PRIVATE FAULT=${fault})
+  target_compile_options(c_${fault} PRIVATE -Wpedantic -Wno-unused-function -Wno-unused-const-variable)
+  set_target_properties(c_${fault} PROPERTIES C_EXTENSIONS OFF)
+  add_dependencies(abi_tests c_${fault})
+endforeach()

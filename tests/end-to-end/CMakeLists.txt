@@ -1,0 +1,2 @@
+voxloom_add_test(command_tests SOURCES command_test.cpp)
+add_dependencies(command_tests voxloom_cli)
