@@ -35,7 +35,7 @@ inline std::vector<std::string> all_borders() {
 
 template <class T>
 std::vector<T> all_or_few(const voxloom::Context& context, const std::string& selector,
-                          std::vector<T> all, std::vector<T> few) {
+                          const std::vector<T>& all, const std::vector<T>& few) {
   return context.device(selector).backend() == "cpu" ? all : few;
 }
 
@@ -55,7 +55,7 @@ inline std::vector<PixelType> arithmetic_types(const voxloom::Context& context,
   if (!context.device(selector).has_float64()) {
     std::erase_if(few, support::is_wide);
   }
-  return exact_types(context, selector, few);
+  return exact_types(context, selector, std::move(few));
 }
 
 inline PixelType real_type(PixelType type) {
