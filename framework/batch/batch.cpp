@@ -56,6 +56,7 @@ void Batch::check_each(const std::function<void(Job&)>& body) {
     } catch (...) {
       const Error error = current_error();
       set_failed(report_.items[index], error);
+      first_failure_ = first_failure_.value_or(error);
       mistake = !mistake && error.kind() == Kind::usage ? error : mistake;
     }
   }
@@ -67,7 +68,7 @@ void Batch::check_each(const std::function<void(Job&)>& body) {
 Plan Batch::first_plan() {
   const auto passed = std::ranges::find(report_.items, Status::done, &ItemReport::status);
   if (passed == report_.items.end()) {
-    throw Error(Kind::file, report_.items.front().error);
+    throw Error(*first_failure_);
   }
   Job job(file_, steps_, items_.items[passed - report_.items.begin()], runtime_);
   return job.plan(targets_, devices_);

@@ -29,6 +29,7 @@ class Batch {
   std::vector<Target> targets_;
   Devices devices_;
   Report report_;
+  std::optional<Error> first_failure_;
   /// For each item that is done, its rows for each output that gathers.
   std::vector<std::vector<Table>> tables_;
 };
