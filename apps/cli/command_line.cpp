@@ -1,5 +1,6 @@
 #include "command_line.hpp"
 
+#include <charconv>
 #include <iostream>
 
 #include <boost/program_options.hpp>
@@ -59,6 +60,29 @@ po::options_description common_options(CommandLine& line) {
   return group;
 }
 
+void set_shard(const std::string& text, voxloom::BatchOptions& batch) {
+  const char* end = text.data() + text.size();
+  const auto [slash, first] = std::from_chars(text.data(), end, batch.shard);
+  if (first == std::errc() && slash != end && *slash == '/') {
+    const auto [rest, second] = std::from_chars(slash + 1, end, batch.shard_count);
+    if (second == std::errc() && rest == end && batch.shard < batch.shard_count) {
+      return;
+    }
+  }
+  usage_error(fmt::format("--shard needs I/N with I from 0 to N - 1, not '{}'", text));
+}
+
+/// The pipeline's folder if it has settings, or else the current one.
+std::filesystem::path project_folder(const Command& command, const Words& arguments) {
+  if ((command.takes & pipeline_options) != 0) {
+    std::filesystem::path folder = std::filesystem::path(arguments[0]).parent_path();
+    if (std::error_code ignored; !folder.empty() && exists(folder / ".voxloom.yaml", ignored)) {
+      return folder;
+    }
+  }
+  return ".";
+}
+
 po::options_description own_options(unsigned takes, CommandLine& line) {
   po::options_description group("Options", help_width);
   auto add = group.add_options();
@@ -66,8 +90,19 @@ po::options_description own_options(unsigned takes, CommandLine& line) {
     add("input,i", value(&line.inputs, "NAME=PATH"), "give an input's path");
     add("output,o", value(&line.outputs, "NAME=PATH"), "write a step's result to this path");
     add("param,p", value(&line.parameters, "NAME=VALUE"), "replace a value under `params`");
+    add("manifest", value(&line.manifest, "FILE"), "take the items from a CSV or TSV file");
+  }
+  if ((takes & resume_options) != 0) {
+    line.batch.record = true;
+    add("resume", po::bool_switch(&line.batch.resume),
+        "skip the items that are finished and unchanged");
+    add("shard",
+        po::value<std::string>()->value_name("I/N")->notifier(
+            [&](const std::string& text) { set_shard(text, line.batch); }),
+        "run every Nth item, from item I on; I counts from 0");
   }
   if ((takes & run_options) != 0) {
+    add("fail-fast", po::bool_switch(&line.batch.fail_fast), "start no item after one has failed");
     add("report", value(&line.report, "FILE"), "write each item's status as JSON");
     add("trace", value(&line.trace, "FILE"), "write a trace for Perfetto or chrome://tracing");
     add("profile", po::bool_switch(&line.profile), "print each stage's time and bandwidth");
@@ -123,6 +158,7 @@ std::optional<CommandLine> parse_command_line(const Command& command, const Word
   if (line.arguments.size() < command.fewest_arguments) {
     usage_error(fmt::format("an argument is missing from `{}`", usage));
   }
+  line.options.project_folder = project_folder(command, line.arguments);
   if (line.quiet) {
     line.options.log = [](voxloom::LogLevel, const std::string&) {};
   }
@@ -148,7 +184,7 @@ voxloom::Pipeline pipeline_from(const CommandLine& line) {
   set_each(line.inputs, "-i", &voxloom::Pipeline::set_input);
   set_each(line.outputs, "-o", &voxloom::Pipeline::set_output);
   set_each(line.parameters, "-p", &voxloom::Pipeline::set_parameter);
-  return pipeline;
+  return line.manifest.empty() ? pipeline : pipeline.set_manifest(line.manifest);
 }
 
 }  // namespace cli

@@ -21,6 +21,8 @@ struct CommandLine {
   Words inputs;
   Words outputs;
   Words parameters;
+  std::string manifest;
+  voxloom::BatchOptions batch;
   std::string report;
   std::string trace;
   bool profile = false;
@@ -35,7 +37,8 @@ enum Takes : unsigned {
   run_options = 2,
   bench_options = 4,
   explain_options = 8,
-  verbose_option = 16
+  verbose_option = 16,
+  resume_options = 32
 };
 
 struct Command {

@@ -9,7 +9,7 @@ namespace cli {
 namespace {
 
 constexpr size_t any_number = SIZE_MAX;
-constexpr unsigned like_run = pipeline_options | run_options;
+constexpr unsigned like_run = pipeline_options | run_options | resume_options;
 
 constexpr std::array<Command, 9> commands = {{
     {"run", "FILE", 1, 1, "Runs a pipeline file.", like_run, run},

@@ -1,7 +1,7 @@
 // The commands that go through a batch's items: run, apply and check.
-#include <unistd.h>
-
 #include "interrupt.hpp"
+#include "progress.hpp"
+#include "report.hpp"
 #include "timing.hpp"
 
 namespace cli {
@@ -9,38 +9,6 @@ namespace {
 
 using voxloom::ItemReport;
 using voxloom::Report;
-
-size_t failures_in(const Report& report) {
-  return std::ranges::count(report.items, ItemReport::Status::failed, &ItemReport::status);
-}
-
-Json report_json(const Report& report) {
-  constexpr std::array names = {"done", "skipped", "failed"};
-  Json items = Json::array();
-  for (const ItemReport& item : report.items) {
-    Json inputs = Json::object();
-    for (const auto& [name, path] : item.inputs) {
-      inputs[name] = path.string();
-    }
-    items.push_back({{"inputs", inputs},
-                     {"wildcards", item.wildcards},
-                     {"status", names.at(static_cast<size_t>(item.status))},
-                     {"error", item.error.empty() ? Json() : Json(item.error)},
-                     {"device", item.device.empty() ? Json() : Json(item.device)},
-                     {"seconds", item.seconds}});
-  }
-  return {{"items", items}, {"errors", report.errors}};
-}
-
-void print_failure(const ItemReport& item) {
-  std::string subject;
-  for (const auto& [name, value] : item.wildcards) {
-    subject += fmt::format("{}{}={}", subject.empty() ? "" : " ", name, value);
-  }
-  if (item.status == ItemReport::Status::failed && item.error != "cancelled") {
-    fmt::print(stderr, "voxloom: {}{}{}\n", subject, subject.empty() ? "" : ": ", item.error);
-  }
-}
 
 /// A report or a trace must not take the place of what the run reads.
 void check_side_file(const std::string& file, const CommandLine& line, const Report& report) {
@@ -51,24 +19,27 @@ void check_side_file(const std::string& file, const CommandLine& line, const Rep
   const auto reads_it = [&](const ItemReport& item) {
     return std::ranges::any_of(item.inputs, [&](const auto& input) { return is_it(input.second); });
   };
-  if (is_it(line.arguments[0]) || std::ranges::any_of(report.items, reads_it)) {
+  if (is_it(line.arguments[0]) || is_it(line.manifest) ||
+      std::ranges::any_of(report.items, reads_it)) {
     usage_error(fmt::format("writing {} would overwrite a file that the run reads", file));
   }
 }
 
 Report run_items(const CommandLine& line, const voxloom::Context& context,
                  const voxloom::Pipeline& pipeline) {
-  const bool shows_progress = !line.quiet && isatty(STDERR_FILENO) != 0;
-  const auto on_item = [&](const ItemReport& item, size_t ended, size_t total) {
-    fmt::print(stderr, "{}", shows_progress ? "\r\033[K" : "");
-    print_failure(item);
-    if (shows_progress && ended < total) {
-      fmt::print(stderr, "{} of {} items", ended, total);
-    }
-  };
+  Progress progress(!line.quiet);
   const Interrupt interrupt;
-  return context.run_batch(pipeline,
-                           {on_item, interrupt.token(), line.profile || !line.trace.empty()});
+  voxloom::BatchOptions options = line.batch;
+  options.on_item = [&](const ItemReport& item, size_t ended, size_t total) {
+    if (item.status == ItemReport::Status::failed) {
+      progress.clear();
+      print_failure(item);
+    }
+    progress.advance(item, ended, total);
+  };
+  options.stop = interrupt.token();
+  options.trace = line.profile || !line.trace.empty();
+  return context.run_batch(pipeline, options);
 }
 
 ExitStatus run_pipeline(const CommandLine& line, const voxloom::Context& context,
@@ -83,18 +54,17 @@ ExitStatus run_pipeline(const CommandLine& line, const voxloom::Context& context
     fmt::print(stderr, "voxloom: {}\n", error);
   }
   const size_t failures = failures_in(report);
-  if (!line.quiet && report.items.size() > 1) {
-    fmt::print(stderr, "{} of {} items done, {} failed\n", report.items.size() - failures,
-               report.items.size(), failures);
+  if (!line.quiet && (report.items.size() != 1 || line.batch.resume)) {
+    fmt::print(stderr, "{}\n", summary_of(report));
   }
   if (!line.report.empty()) {
-    write_text_file(line.report, json_text(report_json(report)));
+    write_text_file(line.report, json_text(report_json(report, context)));
   }
   if (!line.trace.empty()) {
     write_text_file(line.trace, json_text(trace_json(report.spans)));
   }
   if (line.json) {
-    Json json = report_json(report);
+    Json json = report_json(report, context);
     if (line.profile) {
       json["profile"] = profile_json(report.spans);
     }
@@ -147,7 +117,7 @@ ExitStatus check(const CommandLine& line, const voxloom::Context& context) {
   std::ranges::for_each(report.items, print_failure);
   const size_t failures = failures_in(report);
   if (line.json) {
-    Json json = report_json(report);
+    Json json = report_json(report, context);
     for (Json& item : json["items"]) {
       item["status"] = item["error"].is_null() ? "ready" : "failed";
     }

@@ -106,7 +106,7 @@ Results Context::run(const Pipeline& pipeline, const Inputs& inputs) const {
 }
 
 Report Context::run_batch(const Pipeline& pipeline, const BatchOptions& options) const {
-  return at_boundary([&] { return Batch(*Access::state(pipeline), *runtime_).run(options); });
+  return at_boundary([&] { return Batch(*Access::state(pipeline), *runtime_, options).run(); });
 }
 
 Report Context::check(const Pipeline& pipeline) const {
@@ -123,9 +123,18 @@ Benchmark Context::bench(const Pipeline& pipeline, int repeats) const {
     fail(Kind::usage, "a benchmark needs at least 1 run, not {}", repeats);
   }
   return at_boundary([&] {
-    const PipelineFile& file = *Access::state(pipeline);
+    PipelineFile file = *Access::state(pipeline);
+    Inputs listed;
+    if (file.manifest) {
+      const Item first =
+          manifest_items(file, runtime_->registry(), runtime_->services()).items.front();
+      file = with_item(file, first);
+      for (const FileBinding& input : file.inputs) {
+        listed.emplace(input.name, read(first.inputs[listed.size()]));
+      }
+    }
     const StepList steps = resolve_pipeline(file, runtime_->registry());
-    const auto images = gather_inputs(*this, file, {}, runtime_->registry());
+    const auto images = gather_inputs(*this, file, listed, runtime_->registry());
     return benchmark(MemoryRun(file, steps, images, *runtime_, true), repeats);
   });
 }

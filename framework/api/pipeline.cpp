@@ -70,6 +70,13 @@ Pipeline& Pipeline::set_output(const std::string& name, const std::string& path)
   return *this;
 }
 
+Pipeline& Pipeline::set_manifest(const std::string& path) {
+  auto file = std::make_shared<PipelineFile>(*state_);
+  file->manifest = binding_from_caller("manifest", path);
+  state_ = file;
+  return *this;
+}
+
 Pipeline& Pipeline::set_parameter(const std::string& name, const std::string& value) {
   auto file = std::make_shared<PipelineFile>(*state_);
   if (file->parameters.find(name) == nullptr) {

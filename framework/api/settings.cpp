@@ -6,7 +6,7 @@
 
 #include <voxloom/sdk/types.hpp>
 
-#include "pipeline/node.hpp"
+#include "api/settings_files.hpp"
 #include "plugin/library.hpp"
 
 namespace voxloom {
@@ -34,29 +34,29 @@ void fall_back(Setting& setting, const Setting& next) {
   setting = setting == Setting{} ? next : setting;
 }
 
-std::filesystem::path user_cache_folder() {
-  if (const std::filesystem::path folder = variable("XDG_CACHE_HOME"); folder.is_absolute()) {
-    return folder / "voxloom";
-  }
-  const std::filesystem::path home = variable("HOME");
-  return home.empty() ? home : home / ".cache" / "voxloom";
-}
-
-int threads_from_environment() {
-  const std::string text = variable("VOXLOOM_THREADS");
-  const auto number = parse_number(text);
-  if (!text.empty() && (!number || vx::is_float(number->type))) {
-    fail(Kind::usage, "VOXLOOM_THREADS needs a whole number, not '{}'", text);
+int threads_in(const Node& setting) {
+  const auto number = parse_number(setting.text);
+  if (!setting.text.empty() && (!number || vx::is_float(number->type))) {
+    fail_at(setting.position, "the number of threads is a whole number, not {}",
+            setting.description());
   }
   return number ? vx::value_of<int>(*number) : 0;
 }
 
-int thread_count(const Options& options) {
+int64_t memory_in(const Node& setting) {
+  try {
+    return setting.text.empty() ? 0 : parse_size(setting.text);
+  } catch (const Error& error) {
+    fail_at(setting.position, "{}", error.what());
+  }
+}
+
+int thread_count(const Options& options, const SettingSources& settings) {
   const Executor& executor = options.executor;
   if (executor.parallel_for ? executor.workers < 1 : executor.workers != 0) {
     fail(Kind::usage, "an executor needs both a parallel_for and at least 1 worker");
   }
-  int threads = options.threads == 0 ? threads_from_environment() : options.threads;
+  int threads = options.threads == 0 ? threads_in(settings.find("threads")) : options.threads;
   fall_back(threads, std::min(executor.workers, most_threads));
   fall_back(threads, available_processors());
   if (threads < 1 || threads > most_threads) {
@@ -91,26 +91,23 @@ int64_t parse_size(const std::string& text) {
 }
 
 Options host::completed(Options options) {
-  fall_back(options.device, variable("VOXLOOM_DEVICE"));
+  const SettingSources settings(options.project_folder);
+  fall_back(options.device, settings.find("device").text);
   fall_back(options.device, std::string("auto"));
-  options.threads = thread_count(options);
-  fall_back(options.threading, variable("VOXLOOM_THREADING"));
+  options.threads = thread_count(options, settings);
+  fall_back(options.threading, settings.find("threading").text);
   fall_back(options.threading, std::string(builtin_layer));
-  if (const std::string memory = variable("VOXLOOM_MEMORY");
-      options.memory == 0 && !memory.empty()) {
-    options.memory = parse_size(memory);
-  }
+  options.memory = options.memory == 0 ? memory_in(settings.find("memory")) : options.memory;
   if (options.memory != 0 && options.memory < 65536) {
     fail(Kind::usage,
          "the working memory must be at least 64K, not {} bytes; sizes are written like "
          "64M or 2G",
          options.memory);
   }
-  fall_back(options.cache_folder, std::filesystem::path(variable("VOXLOOM_CACHE_DIR")));
-  fall_back(options.cache_folder, user_cache_folder());
-  fall_back(options.scratch_folder, std::filesystem::path(variable("VOXLOOM_SCRATCH_DIR")));
-  std::ranges::copy(parts_of(variable("VOXLOOM_PLUGIN_PATH"), ':'),
-                    std::back_inserter(options.plugin_paths));
+  fall_back(options.cache_folder, settings.folder("cache_dir"));
+  fall_back(options.cache_folder, user_folder("XDG_CACHE_HOME", ".cache"));
+  fall_back(options.scratch_folder, settings.folder("scratch_dir"));
+  std::ranges::copy(settings.plugin_folders(), std::back_inserter(options.plugin_paths));
   options.plugin_paths.push_back(bundled_plugin_folder());
   options.log = options.log ? options.log : log_to_stderr;
   return options;

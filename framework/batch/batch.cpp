@@ -1,5 +1,6 @@
 #include "batch/batch.hpp"
 
+#include "batch/records.hpp"
 #include "image/table_data.hpp"
 #include "threads/workers.hpp"
 
@@ -11,48 +12,92 @@ using Status = ItemReport::Status;
 void set_failed(ItemReport& report, const Error& error) {
   report.status = Status::failed;
   report.error = error.what();
+  report.cancelled = error.kind() == Kind::cancelled;
+}
+
+ItemReport report_for(const PipelineFile& file, const Names& keys, const Item& item) {
+  ItemReport report;
+  for (const std::string& key : keys) {
+    report.wildcards[key] = item.values.contains(key) ? item.values.at(key) : "";
+  }
+  for (size_t index = 0; index < item.inputs.size(); ++index) {
+    report.inputs[file.inputs[index].name] = item.inputs[index];
+  }
+  return report;
 }
 
 }  // namespace
 
-Batch::Batch(const PipelineFile& file, Runtime& runtime)
-    : file_(file),
-      runtime_(runtime),
-      steps_(resolve_pipeline(file, runtime.registry())),
-      items_(find_items(file.inputs, runtime.registry())) {
+Batch::Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options)
+    : file_(file), runtime_(runtime), options_(std::move(options)) {
+  // Mistakes in the steps are reported before missing files, unless steps need a manifest's values.
+  if (file.manifest) {
+    items_ = manifest_items(file, runtime.registry(), runtime.services());
+    steps_ = resolve_pipeline(file_for(0), runtime.registry());
+  } else {
+    steps_ = resolve_pipeline(file, runtime.registry());
+    items_ = find_items(file.inputs, runtime.registry());
+  }
+  report_.pipeline = resolved_text(file);
+  targets_ = find_targets(file, steps_, items_);
+  keep_own_shard();
   for (const Item& item : items_.items) {
-    ItemReport& report = report_.items.emplace_back();
-    for (const std::string& key : items_.keys) {
-      report.wildcards[key] = item.values.contains(key) ? item.values.at(key) : "";
-    }
-    for (size_t index = 0; index < item.inputs.size(); ++index) {
-      report.inputs[file.inputs[index].name] = item.inputs[index];
-    }
+    report_.items.push_back(report_for(file, items_.keys, item));
+  }
+  tables_.resize(items_.items.size());
+  if (options_.resume && !targets_.empty()) {
+    skip_finished_items();
   }
   double work = 0;
-  std::vector<GraphOutput> outputs;
-  check_each([&](Job& job) {
-    work += work_of(job.graph());
-    outputs = job.graph().outputs;
-  });
+  check_each([&](Job& job) { work += work_of(job.graph()); });
   devices_ = runtime.devices_for(work);
-  if (!outputs.empty()) {
-    targets_ = find_targets(file, outputs, items_);
+  check_each([&](Job& job) {
+    for (const auto& [device, bytes] : job.plan(targets_, devices_).peak_bytes) {
+      largest_share_ = std::max(largest_share_,
+                                static_cast<double>(bytes) / static_cast<double>(device->budget()));
+    }
+  });
+}
+
+void Batch::keep_own_shard() {
+  if (options_.shard >= options_.shard_count) {
+    fail(Kind::usage, "there is no shard {} of {}; they count from 0", options_.shard,
+         options_.shard_count);
   }
-  check_each([&](Job& job) { job.plan(targets_, devices_); });
+  std::vector<Item> own;
+  for (size_t index = options_.shard; index < items_.items.size(); index += options_.shard_count) {
+    own.push_back(std::move(items_.items[index]));
+  }
+  items_.items = std::move(own);
+}
+
+void Batch::skip_finished_items() {
+  for (size_t index = 0; index < items_.items.size(); ++index) {
+    if (auto tables = Record(file_for(index), items_.items[index], targets_).load()) {
+      tables_[index] = std::move(*tables);
+      report_.items[index].status = Status::skipped;
+    }
+  }
+}
+
+Job Batch::job_for(size_t index) {
+  const Item& item = items_.items[index];
+  if (!file_.manifest) {
+    return {file_, steps_, item, runtime_};
+  }
+  const PipelineFile file = file_for(index);
+  return {file, resolve_pipeline(file, runtime_.registry()), item, runtime_};
 }
 
 void Batch::check_each(const std::function<void(Job&)>& body) {
   std::optional<Error> mistake;
-  bool any_passed = false;
-  for (size_t index = 0; index < items_.items.size(); ++index) {
-    if (report_.items[index].status == Status::failed) {
+  for (size_t index = 0; index < items_.items.size() && !options_.stop.stop_requested(); ++index) {
+    if (report_.items[index].status != Status::done) {
       continue;
     }
     try {
-      Job job(file_, steps_, items_.items[index], runtime_);
+      Job job = job_for(index);
       body(job);
-      any_passed = true;
     } catch (...) {
       const Error error = current_error();
       set_failed(report_.items[index], error);
@@ -60,7 +105,8 @@ void Batch::check_each(const std::function<void(Job&)>& body) {
       mistake = !mistake && error.kind() == Kind::usage ? error : mistake;
     }
   }
-  if (!any_passed && mistake) {
+  if (mistake && std::ranges::count(report_.items, Status::failed, &ItemReport::status) ==
+                     std::ssize(report_.items)) {
     throw Error(*mistake);
   }
 }
@@ -70,8 +116,7 @@ Plan Batch::first_plan() {
   if (passed == report_.items.end()) {
     throw Error(*first_failure_);
   }
-  Job job(file_, steps_, items_.items[passed - report_.items.begin()], runtime_);
-  return job.plan(targets_, devices_);
+  return job_for(passed - report_.items.begin()).plan(targets_, devices_);
 }
 
 void Batch::run_item(size_t index, Devices devices, const RunSettings& settings) {
@@ -79,75 +124,104 @@ void Batch::run_item(size_t index, Devices devices, const RunSettings& settings)
   const auto start = std::chrono::steady_clock::now();
   report.device = devices.front()->id();
   try {
-    if (settings.stop.stop_requested()) {
-      fail(Kind::cancelled, "cancelled");
-    }
-    Job job(file_, steps_, items_.items[index], runtime_);
+    const auto record = options_.record
+                            ? std::optional(Record(file_for(index), items_.items[index], targets_))
+                            : std::nullopt;
+    Job job = job_for(index);
     job.plan(targets_, std::move(devices));
-    tables_[index] = job.run(settings);
+    std::vector<Table> tables = job.run(settings);
+    if (record) {
+      record->save(tables);
+    }
+    tables_[index] = std::move(tables);
   } catch (...) {
     set_failed(report, current_error());
   }
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-Report Batch::run(const BatchOptions& options) {
+/// On each device. While one item computes, one can be read and one written. Codecs mostly use one
+/// thread, so more threads take more items, as far as memory allows.
+size_t Batch::items_in_flight() const {
+  if (options_.fail_fast || options_.trace) {
+    return 1;
+  }
+  const double wanted = std::clamp(runtime_.services().thread_count(), 3, 32);
+  // Formats keep copies of their own, and idle buffers stay in the pools.
+  return static_cast<size_t>(std::clamp(1 / (3 * largest_share_ + 1e-9), 1.0, wanted));
+}
+
+void Batch::run_items(const RunSettings& settings) {
+  const size_t total = items_.items.size();
+  // With an item for each device, devices take whole items. Otherwise they share each item's tiles.
+  const size_t shares = total >= devices_.size() ? devices_.size() : 1;
+  const size_t workers = std::clamp<size_t>(total, 1, shares * items_in_flight());
+  std::atomic<size_t> next = workers;
+  std::atomic<bool> gave_up = false;
+  std::mutex mutex;
+  size_t ended = 0;
+  run_workers(workers, [&](size_t worker) {
+    for (size_t index = worker; index < total; index = next++) {
+      ItemReport& report = report_.items[index];
+      if (report.status == Status::done && (gave_up || settings.stop.stop_requested())) {
+        set_failed(report,
+                   {Kind::cancelled, gave_up ? "not run, since another item failed" : "cancelled"});
+      } else if (report.status == Status::done) {
+        run_item(index, shares > 1 ? Devices{devices_[worker % shares]} : devices_, settings);
+      }
+      const std::lock_guard lock(mutex);
+      gave_up = gave_up || (options_.fail_fast && report.status == Status::failed);
+      if (options_.on_item) {
+        options_.on_item(report, ++ended, total);
+      }
+    }
+  });
+}
+
+Report Batch::run() {
   if (file_.outputs.empty()) {
     fail_at(file_.steps.position,
             "the pipeline has no outputs; list a step's id and a path under "
             "'outputs', or give them with -o ID=PATH");
   }
-  Trace trace;
-  const RunSettings settings{runtime_.options().scratch_folder, options.stop,
-                             options.trace ? &trace : nullptr};
-  const size_t total = items_.items.size();
-  tables_.resize(total);
-  // With an item for each device, devices take whole items. Otherwise they share each item's tiles.
-  const size_t workers = total >= devices_.size() ? devices_.size() : 1;
-  std::atomic<size_t> next = workers;
-  std::mutex mutex;
-  size_t ended = 0;
-  run_workers(workers, [&](size_t worker) {
-    for (size_t index = worker; index < total; index = next++) {
-      if (report_.items[index].status != Status::failed) {
-        run_item(index, workers > 1 ? Devices{devices_[worker]} : devices_, settings);
-      }
-      const std::lock_guard lock(mutex);
-      if (options.on_item) {
-        options.on_item(report_.items[index], ++ended, total);
-      }
+  std::set<std::filesystem::path> folders;
+  for (const Item& item : items_.items) {
+    for (const Target& target : targets_) {
+      folders.insert(target.pattern.filled(item.values).parent_path());
     }
-  });
-  if (!options.stop.stop_requested()) {
-    write_gathered_tables();
+  }
+  std::ranges::for_each(folders, remove_abandoned_drafts);
+  Trace trace;
+  run_items({runtime_.options().scratch_folder, options_.stop, options_.trace ? &trace : nullptr});
+  const bool went_through =
+      options_.shard_count == 1 && std::ranges::none_of(report_.items, &ItemReport::cancelled);
+  for (size_t output = 0; went_through && output < targets_.size(); ++output) {
+    if (targets_[output].gathers && !std::ranges::all_of(tables_, &std::vector<Table>::empty)) {
+      write_gathered_table(output);
+    }
   }
   report_.spans = trace.take();
   return report_;
 }
 
-void Batch::write_gathered_tables() {
-  for (size_t output = 0; output < targets_.size(); ++output) {
-    if (!targets_[output].gathers || std::ranges::all_of(tables_, &std::vector<Table>::empty)) {
-      continue;
-    }
-    try {
-      TableStack stack;
-      for (size_t index = 0; index < tables_.size(); ++index) {
-        Columns keys;
-        for (const std::string& key : items_.keys) {
-          keys.push_back({key, Table::Texts{report_.items[index].wildcards[key]}});
-        }
-        if (!tables_[index].empty()) {
-          stack.append(keys, std::exchange(tables_[index][output], {}));
-        }
+void Batch::write_gathered_table(size_t output) {
+  try {
+    TableStack stack;
+    for (size_t index = 0; index < tables_.size(); ++index) {
+      Columns keys;
+      for (const std::string& key : items_.keys) {
+        keys.push_back({key, Table::Texts{report_.items[index].wildcards[key]}});
       }
-      OutputFile file(targets_[output].pattern.filled({}), {.kind = VX_VALUE_TABLE},
-                      runtime_.registry(), runtime_.services());
-      file.complete({nullptr, stack.take()}, runtime_.devices().native()->lane());
-      file.publish();
-    } catch (...) {
-      report_.errors.emplace_back(current_error().what());
+      if (!tables_[index].empty()) {
+        stack.append(keys, std::exchange(tables_[index][output], {}));
+      }
     }
+    OutputFile file(targets_[output].pattern.filled({}), {.kind = VX_VALUE_TABLE},
+                    runtime_.registry(), runtime_.services());
+    file.complete({nullptr, stack.take()}, runtime_.devices().native()->lane());
+    file.publish();
+  } catch (...) {
+    report_.errors.emplace_back(current_error().what());
   }
 }
 

@@ -17,15 +17,6 @@ struct Input {
   std::vector<PathMatch> matches;
 };
 
-Names values_of(const Wildcards& values, const Names& names) {
-  Names result;
-  for (const std::string& name : names) {
-    const auto found = values.find(name);
-    result.push_back(found != values.end() ? found->second : "");
-  }
-  return result;
-}
-
 Input matched_input(const FileBinding& binding, size_t index, Registry& registry) {
   Input input{index, &binding, pattern_of(binding, 'i'), {}};
   input.matches = input.pattern.matches();
@@ -109,6 +100,22 @@ const Input& stem_input(const std::vector<Input>& inputs) {
 }
 
 }  // namespace
+
+Names values_of(const Wildcards& values, const Names& names) {
+  Names result;
+  for (const std::string& name : names) {
+    const auto found = values.find(name);
+    result.push_back(found != values.end() ? found->second : "");
+  }
+  return result;
+}
+
+PipelineFile with_item(PipelineFile file, const Item& item) {
+  for (size_t index = 0; index < item.parameters.keys.size(); ++index) {
+    file.parameters.set(item.parameters.keys[index], item.parameters.items[index]);
+  }
+  return file;
+}
 
 Pattern pattern_of(const FileBinding& binding, char option) {
   if (binding.path.text.empty()) {

@@ -103,6 +103,16 @@ std::vector<PathMatch> Pattern::matches() const {
   return found;
 }
 
+fs::path Pattern::fixed_folder() const {
+  fs::path folder = folder_;
+  for (size_t index = 0;
+       index + 1 < components_.size() && std::ranges::none_of(components_[index], &Piece::wild);
+       ++index) {
+    folder /= components_[index][0].text;
+  }
+  return folder;
+}
+
 fs::path Pattern::filled(const Wildcards& values) const {
   fs::path path = folder_;
   for (const Component& component : components_) {

@@ -26,6 +26,8 @@ class Pattern {
   /// Hidden files match only a pattern that spells out their dot.
   [[nodiscard]] std::vector<PathMatch> matches() const;
   [[nodiscard]] std::filesystem::path filled(const Wildcards& values) const;
+  /// The deepest folder that lies above every filled path.
+  [[nodiscard]] std::filesystem::path fixed_folder() const;
 
  private:
   struct Piece {

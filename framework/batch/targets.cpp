@@ -14,11 +14,21 @@ std::string identity_of(const fs::path& path) {
   return (error ? path : resolved).string();
 }
 
-void check_wildcards(const FileBinding& binding, const Pattern& pattern, const Items& items) {
-  Names known = items.keys;
-  if (!items.items.front().inputs.empty() && std::ranges::count(known, "stem") == 0) {
-    known.emplace_back("stem");
+bool is_image(const std::string& name, const StepList& list) {
+  for (const Step& step : list.steps) {
+    const Names names = step.result_names();
+    if (const size_t index = std::ranges::find(names, name) - names.begin(); index < names.size()) {
+      return step.operation->outputs[index == 0 ? 0 : index - 1].kind == VX_VALUE_IMAGE;
+    }
   }
+  return true;
+}
+
+void check_wildcards(const FileBinding& binding, const Pattern& pattern, const Items& items) {
+  Names known = keys_of(items.items.front().values);
+  std::erase_if(known, is_star);
+  std::ranges::copy_if(items.keys, std::back_inserter(known),
+                       [&](const std::string& key) { return std::ranges::count(known, key) == 0; });
   for (const std::string& name : pattern.wildcards()) {
     if (is_star(name)) {
       fail_at(binding.path.position, "an output cannot hold '*'; {{stem}} is the input's name");
@@ -27,14 +37,24 @@ void check_wildcards(const FileBinding& binding, const Pattern& pattern, const I
       fail_at(binding.path.position, "no input has the wildcard {{{}}}{}", name,
               suggestion(name, known));
     }
+    for (const Item& item : items.items) {
+      const std::string value = values_of(item.values, {name}).front();
+      if (value == ".." || value.find('/') != std::string::npos) {
+        fail_at(binding.path.position, "{{{}}} would be '{}', which leads to another folder", name,
+                value);
+      }
+    }
   }
 }
 
 }  // namespace
 
-std::vector<Target> find_targets(const PipelineFile& file, const std::vector<GraphOutput>& outputs,
+std::vector<Target> find_targets(const PipelineFile& file, const StepList& steps,
                                  const Items& items) {
   std::map<std::string, std::string> read = {{identity_of(file.file), "the pipeline"}};
+  if (file.manifest) {
+    read[identity_of(file.manifest->folder / file.manifest->path.text)] = "the manifest";
+  }
   for (const Item& item : items.items) {
     for (size_t index = 0; index < item.inputs.size(); ++index) {
       read[identity_of(item.inputs[index])] =
@@ -46,8 +66,8 @@ std::vector<Target> find_targets(const PipelineFile& file, const std::vector<Gra
   for (const FileBinding& binding : file.outputs) {
     const Pattern pattern = pattern_of(binding, 'o');
     check_wildcards(binding, pattern, items);
-    const bool gathers = outputs[targets.size()].symbol.kind != VX_VALUE_IMAGE &&
-                         pattern.wildcards().empty() && !items.keys.empty();
+    const bool gathers =
+        !is_image(binding.name, steps) && pattern.wildcards().empty() && !items.keys.empty();
     targets.push_back({pattern, gathers});
     for (const Item& item : std::span(items.items).first(gathers ? 1 : items.items.size())) {
       const fs::path path = pattern.filled(item.values);

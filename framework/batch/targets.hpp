@@ -2,7 +2,7 @@
 #pragma once
 
 #include "batch/items.hpp"
-#include "graph/graph.hpp"
+#include "pipeline/steps.hpp"
 
 namespace voxloom::host {
 
@@ -13,7 +13,7 @@ struct Target {
 };
 
 /// One for each output. Throws if a file would be written twice, or is one that the batch reads.
-std::vector<Target> find_targets(const PipelineFile& file, const std::vector<GraphOutput>& outputs,
+std::vector<Target> find_targets(const PipelineFile& file, const StepList& steps,
                                  const Items& items);
 
 }  // namespace voxloom::host

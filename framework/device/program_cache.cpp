@@ -2,8 +2,8 @@
 
 #include <voxloom/sdk/abi_struct.hpp>
 
-#include "device/disk_cache.hpp"
 #include "device/signal_guard.hpp"
+#include "files/entry_file.hpp"
 #include "threads/exit_guard.hpp"
 
 namespace voxloom::host {
@@ -65,7 +65,7 @@ vx_program* ProgramCache::load_or_compile(const KernelSource& source, const std:
   const SignalGuard guard;
   const ExitGuard exit_guard;
   Services& services = device_.services();
-  const std::string cached = folder_.empty() ? "" : read_cache_entry(folder_, key);
+  const std::string cached = folder_.empty() ? "" : read_entry(folder_, key);
   if (!cached.empty()) {
     try {
       return compile(source, cached);
@@ -85,7 +85,7 @@ void ProgramCache::save(vx_program* program, const std::string& key) {
   try {
     BytesSink bytes;
     device_.call(device_.abi().save, program, bytes.abi());
-    write_cache_entry(folder_, key, bytes.take());
+    write_entry(folder_, key, bytes.take());
   } catch (...) {
     device_.services().warn(
         fmt::format("compiled kernels are not kept ({}); VOXLOOM_CACHE_DIR names another folder",

@@ -1,8 +1,11 @@
 #include "io/draft.hpp"
 
+#include <array>
+#include <csignal>
 #include <cstdlib>
 #include <vector>
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "diagnostics/errors.hpp"
@@ -16,13 +19,23 @@ namespace fs = std::filesystem;
   fail(Kind::file, "cannot write {}: {}", target.string(), cause.message());
 }
 
+/// A draft's name says which machine and process made it. Containers may share a host name, but
+/// then not their process numbers.
+std::string own_prefix() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  struct stat numbering{};
+  stat("/proc/self/ns/pid", &numbering);
+  return fmt::format(".voxloom-draft-{:.64}-{}-", host.data(), numbering.st_ino);
+}
+
 }  // namespace
 
 Draft::Draft(fs::path target) : target_(std::move(target)) {
   const fs::path parent = target_.has_parent_path() ? target_.parent_path() : ".";
   std::error_code error;
   fs::create_directories(parent, error);
-  std::string name = (parent / ".voxloom-draft-XXXXXX").string();
+  std::string name = (parent / fmt::format("{}{}-XXXXXX", own_prefix(), getpid())).string();
   if (error || mkdtemp(name.data()) == nullptr) {
     fail_to_write(target_, error ? error : std::error_code(errno, std::generic_category()));
   }
@@ -45,6 +58,18 @@ void Draft::publish() {
     fs::rename(file, target, error);
     if (error) {
       fail_to_write(target, error);
+    }
+  }
+}
+
+void remove_abandoned_drafts(const fs::path& folder) {
+  const std::string prefix = own_prefix();
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+    const std::string name = entry.path().filename();
+    const int owner = name.starts_with(prefix) ? std::atoi(&name[prefix.size()]) : 0;
+    if (owner > 0 && kill(owner, 0) != 0 && errno == ESRCH) {
+      fs::remove_all(entry.path(), ignored);
     }
   }
 }

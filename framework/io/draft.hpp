@@ -24,6 +24,9 @@ class Draft {
   std::filesystem::path folder_;
 };
 
+/// Removes the drafts of this machine's processes that were killed.
+void remove_abandoned_drafts(const std::filesystem::path& folder);
+
 /// Throws if the file can be seen to be unwritable, without creating anything.
 void check_writable(const std::filesystem::path& target);
 /// The file's folder, or the nearest one above it that exists.

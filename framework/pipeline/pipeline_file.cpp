@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "diagnostics/wording.hpp"
-#include "pipeline/text_file.hpp"
+#include "files/text_file.hpp"
 #include "plugin/descriptors.hpp"
 
 namespace voxloom::host {
@@ -105,19 +105,28 @@ PipelineFile parse_pipeline(const Position& start, const std::filesystem::path& 
             root.description());
   }
   check_version(root);
-  const Names known = {"version", "params", "functions", "inputs", "steps", "outputs"};
+  const Names known = {"version", "params", "functions", "manifest", "inputs", "steps", "outputs"};
   for (const Node& key : root.keys) {
     if (std::ranges::count(known, key.text) == 0 && key.text != "$schema") {
       fail_at(key.position, "unknown key '{}'{}", key.text, suggestion(key.text, known));
     }
   }
   const auto map = Node::Form::map;
+  const Node functions = section(root, "functions", map, "a mapping like {sq(v): v * v}");
+  std::optional<FileBinding> manifest;
+  if (const Node* path = root.find("manifest"); path != nullptr && !path->is(Node::Form::null)) {
+    manifest = {"manifest", path->position,
+                scalar_node(path->scalar("'manifest'", "a path"), path->position),
+                file.parent_path()};
+  }
   return {file,
           section(root, "params", map, "a mapping from names to values"),
-          parse_functions(section(root, "functions", map, "a mapping like {sq(v): v * v}")),
+          parse_functions(functions),
           bindings(root, "inputs", file.parent_path()),
           section(root, "steps", Node::Form::list, "a list of steps, each starting with '- '"),
-          bindings(root, "outputs", file.parent_path())};
+          bindings(root, "outputs", file.parent_path()),
+          functions,
+          manifest};
 }
 
 Node parse_setting(const std::string& name, const std::string& text) {

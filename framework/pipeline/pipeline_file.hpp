@@ -28,6 +28,9 @@ struct PipelineFile {
   FileBindings inputs;
   Node steps;
   FileBindings outputs;
+  /// The functions as they are written.
+  Node function_section;
+  std::optional<FileBinding> manifest;
 };
 
 PipelineFile load_pipeline(const std::filesystem::path& file);

@@ -47,7 +47,8 @@ struct ThreadingInfo {
   std::vector<std::string> available;
 };
 
-/// What is left empty or zero comes from the variable named beside it, and then from the default.
+/// What is left empty or zero comes from the variable named beside it, then from the settings
+/// files, and then from the default.
 struct Options {
   /// A selector. VOXLOOM_DEVICE; "auto".
   std::string device{};
@@ -68,6 +69,8 @@ struct Options {
   std::filesystem::path scratch_folder{};
   /// For compiled kernels. VOXLOOM_CACHE_DIR; voxloom/ in the user's cache folder.
   std::filesystem::path cache_folder{};
+  /// Where to look for the project's settings file, .voxloom.yaml.
+  std::filesystem::path project_folder{};
   /// Whether a step that the device cannot run moves to the CPU, rather than being an error.
   bool fallback = true;
   /// Whether expressions fuse with each other and with their neighbours.
@@ -84,6 +87,15 @@ struct BatchOptions {
   std::stop_token stop{};
   /// Whether the report gets spans.
   bool trace = false;
+  /// Whether finished items are recorded beside the outputs, and whether those that are recorded
+  /// and unchanged are skipped.
+  bool record = false;
+  bool resume = false;
+  /// Whether no item starts after one has failed.
+  bool fail_fast = false;
+  /// Runs every `shard_count`th item from the item `shard` on. Several shards gather no table.
+  size_t shard = 0;
+  size_t shard_count = 1;
 };
 
 using Value = std::variant<Image, Table>;

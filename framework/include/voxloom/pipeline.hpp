@@ -32,6 +32,8 @@ class VOXLOOM_API Pipeline {
   /// These take paths that are relative to the current folder, and may hold wildcards.
   Pipeline& set_input(const std::string& name, const std::string& path);
   Pipeline& set_output(const std::string& name, const std::string& path);
+  /// A CSV or TSV file with a row for each item of a batch.
+  Pipeline& set_manifest(const std::string& path);
   /// Replaces a value under `params`.
   Pipeline& set_parameter(const std::string& name, const std::string& value);
 

@@ -15,6 +15,8 @@ struct ItemReport {
   std::map<std::string, std::string> wildcards;
   std::map<std::string, std::filesystem::path> inputs;
   Status status = Status::done;
+  /// It counts as failed, but was only stopped or never started.
+  bool cancelled = false;
   std::string error;
   std::string device;
   double seconds = 0;
@@ -40,6 +42,8 @@ struct Report {
   /// Failures that belong to no one item, such as that of writing a gathered table.
   std::vector<std::string> errors;
   std::vector<Span> spans;
+  /// The steps and functions with the pipeline's parameters filled in, as JSON.
+  std::string pipeline;
 };
 
 struct Benchmark {

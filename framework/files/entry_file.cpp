@@ -1,4 +1,4 @@
-#include "device/disk_cache.hpp"
+#include "files/entry_file.hpp"
 
 #include <fstream>
 #include <random>
@@ -22,12 +22,12 @@ std::string digest(std::string_view bytes) {
 
 /// An entry holds its whole key, so two keys with one digest cannot be confused.
 std::string heading(const std::string& key) {
-  return fmt::format("voxloom kernel 1 {}\n{}", key.size(), key);
+  return fmt::format("voxloom entry 1 {}\n{}", key.size(), key);
 }
 
 }  // namespace
 
-std::string read_cache_entry(const fs::path& folder, const std::string& key) {
+std::string read_entry(const fs::path& folder, const std::string& key) {
   std::ostringstream stream;
   stream << std::ifstream(folder / digest(key), std::ios::binary).rdbuf();
   const std::string entry = stream.str();
@@ -40,8 +40,7 @@ std::string read_cache_entry(const fs::path& folder, const std::string& key) {
   return entry.substr(start.size(), digits) == digest(contents) ? contents : "";
 }
 
-void write_cache_entry(const fs::path& folder, const std::string& key,
-                       const std::string& contents) {
+void write_entry(const fs::path& folder, const std::string& key, const std::string& contents) {
   fs::create_directories(folder);
   const fs::path draft = folder / fmt::format(".{}.{:x}", digest(key), std::random_device()());
   std::ofstream file(draft, std::ios::binary);

@@ -1,4 +1,4 @@
-#include "pipeline/text_file.hpp"
+#include "files/text_file.hpp"
 
 #include <array>
 #include <fstream>
