@@ -5,9 +5,9 @@ build_packages=(
   libboost-dev libboost-filesystem-dev libboost-program-options-dev
   libfmt-dev libhwy-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev
   ocl-icd-opencl-dev opencl-headers pocl-opencl-icd
-  glslang-dev libvulkan-dev mesa-vulkan-drivers spirv-tools vulkan-validationlayers
+  glslang-dev glslang-tools libvulkan-dev mesa-vulkan-drivers spirv-tools vulkan-validationlayers
   libbz2-dev libinsighttoolkit5-dev libjpeg-dev libnifti2-dev libpng-dev libpugixml-dev
-  libtiff-dev zlib1g-dev
+  libblosc-dev libdeflate-dev libgdcm-dev libtiff-dev libzstd-dev zlib1g-dev
   libgmock-dev libgtest-dev
 )
 format_packages=(clang-format-19)

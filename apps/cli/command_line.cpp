@@ -103,7 +103,8 @@ po::options_description own_options(unsigned takes, CommandLine& line) {
   }
   if ((takes & run_options) != 0) {
     add("fail-fast", po::bool_switch(&line.batch.fail_fast), "start no item after one has failed");
-    add("report", value(&line.report, "FILE"), "write each item's status as JSON");
+    add("report", value(&line.report, "FILE"),
+        "write each item's status as JSON, or with thumbnails if FILE ends in .html");
     add("trace", value(&line.trace, "FILE"), "write a trace for Perfetto or chrome://tracing");
     add("profile", po::bool_switch(&line.profile), "print each stage's time and bandwidth");
   }

@@ -69,5 +69,6 @@ ExitStatus convert(const CommandLine&, const voxloom::Context&);
 ExitStatus info(const CommandLine&, const voxloom::Context&);
 ExitStatus devices(const CommandLine&, const voxloom::Context&);
 ExitStatus ops(const CommandLine&, const voxloom::Context&);
+ExitStatus schema(const CommandLine&, const voxloom::Context&);
 
 }  // namespace cli

@@ -1,5 +1,6 @@
 // Draws a plan as SVG: inputs and stages are boxes, in rows by their distance from the inputs.
 #include "explain.hpp"
+#include "html.hpp"
 
 namespace cli {
 namespace {
@@ -20,15 +21,6 @@ svg .moved { stroke: #c2410c; stroke-dasharray: 5 3 }
 th { text-align: left; padding-right: 1em; color: #56657a; font-weight: normal }
 pre { background: #f3f5f8; padding: 1em; overflow-x: auto }
 )";
-
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char letter : text) {
-    const bool special = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
-    result += special ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
-  }
-  return result;
-}
 
 struct Box {
   Words lines;

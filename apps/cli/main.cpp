@@ -11,7 +11,7 @@ namespace {
 constexpr size_t any_number = SIZE_MAX;
 constexpr unsigned like_run = pipeline_options | run_options | resume_options;
 
-constexpr std::array<Command, 9> commands = {{
+constexpr std::array<Command, 10> commands = {{
     {"run", "FILE", 1, 1, "Runs a pipeline file.", like_run, run},
     {"apply", "OP INPUT... OUTPUT [NAME=VALUE]...", 2, any_number,
      "Runs one operation, without a pipeline file.", run_options, apply},
@@ -24,6 +24,7 @@ constexpr std::array<Command, 9> commands = {{
     {"info", "FILE", 1, 1, "Describes an image.", 0, info},
     {"devices", "", 0, 0, "Lists the devices.", verbose_option, devices},
     {"ops", "[NAME]", 0, 1, "Lists the operations, or documents one.", 0, ops},
+    {"schema", "", 0, 0, "Prints a JSON Schema of pipeline files, for editors.", 0, schema},
 }};
 
 void print_overview(std::FILE* stream) {

@@ -8,13 +8,18 @@ using Status = ItemReport::Status;
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+Json paths_json(const std::map<std::string, std::filesystem::path>& paths) {
+  Json json = Json::object();
+  for (const auto& [name, path] : paths) {
+    json[name] = path.string();
+  }
+  return json;
+}
+
 Json item_json(const ItemReport& item) {
   constexpr std::array names = {"done", "skipped", "failed"};
-  Json inputs = Json::object();
-  for (const auto& [name, path] : item.inputs) {
-    inputs[name] = path.string();
-  }
-  return {{"inputs", inputs},
+  return {{"inputs", paths_json(item.inputs)},
+          {"outputs", paths_json(item.outputs)},
           {"wildcards", item.wildcards},
           {"status", names.at(static_cast<size_t>(item.status))},
           {"error", text_or_null(item.error)},
@@ -25,11 +30,10 @@ Json item_json(const ItemReport& item) {
 }  // namespace
 
 Json report_json(const voxloom::Report& report, const voxloom::Context& context) {
-  Json json = {{"items", Json::array()},
-               {"errors", report.errors},
-               {"version", voxloom::version()},
-               {"devices", Json::object()},
-               {"pipeline", Json::parse(report.pipeline, nullptr, false)}};
+  Json json = {
+      {"items", Json::array()},    {"errors", report.errors},
+      {"seconds", report.seconds}, {"version", voxloom::version()},
+      {"devices", Json::object()}, {"pipeline", Json::parse(report.pipeline, nullptr, false)}};
   if (json["pipeline"].is_discarded()) {
     json["pipeline"] = report.pipeline;  // It holds bytes that are not UTF-8.
   }

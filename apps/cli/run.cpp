@@ -2,6 +2,7 @@
 #include "interrupt.hpp"
 #include "progress.hpp"
 #include "report.hpp"
+#include "report_page.hpp"
 #include "timing.hpp"
 
 namespace cli {
@@ -10,23 +11,8 @@ namespace {
 using voxloom::ItemReport;
 using voxloom::Report;
 
-/// A report or a trace must not take the place of what the run reads.
-void check_side_file(const std::string& file, const CommandLine& line, const Report& report) {
-  std::error_code ignored;
-  const auto is_it = [&](const std::filesystem::path& other) {
-    return std::filesystem::equivalent(file, other, ignored);
-  };
-  const auto reads_it = [&](const ItemReport& item) {
-    return std::ranges::any_of(item.inputs, [&](const auto& input) { return is_it(input.second); });
-  };
-  if (is_it(line.arguments[0]) || is_it(line.manifest) ||
-      std::ranges::any_of(report.items, reads_it)) {
-    usage_error(fmt::format("writing {} would overwrite a file that the run reads", file));
-  }
-}
-
 Report run_items(const CommandLine& line, const voxloom::Context& context,
-                 const voxloom::Pipeline& pipeline) {
+                 const voxloom::Pipeline& pipeline, ReportPage& page) {
   Progress progress(!line.quiet);
   const Interrupt interrupt;
   voxloom::BatchOptions options = line.batch;
@@ -37,6 +23,11 @@ Report run_items(const CommandLine& line, const voxloom::Context& context,
     }
     progress.advance(item, ended, total);
   };
+  if (names_page(line.report)) {
+    options.on_thumbnails = std::bind_front(&ReportPage::add_thumbnails, &page);
+  }
+  options.other_outputs = {line.report, line.trace};
+  std::erase(options.other_outputs, std::filesystem::path());
   options.stop = interrupt.token();
   options.trace = line.profile || !line.trace.empty();
   return context.run_batch(pipeline, options);
@@ -44,12 +35,8 @@ Report run_items(const CommandLine& line, const voxloom::Context& context,
 
 ExitStatus run_pipeline(const CommandLine& line, const voxloom::Context& context,
                         const voxloom::Pipeline& pipeline) {
-  for (const std::string& file : {line.report, line.trace}) {
-    if (std::error_code ignored; std::filesystem::is_regular_file(file, ignored)) {
-      check_side_file(file, line, context.check(pipeline));
-    }
-  }
-  const Report report = run_items(line, context, pipeline);
+  ReportPage page(context);
+  const Report report = run_items(line, context, pipeline, page);
   for (const std::string& error : report.errors) {
     fmt::print(stderr, "voxloom: {}\n", error);
   }
@@ -57,8 +44,15 @@ ExitStatus run_pipeline(const CommandLine& line, const voxloom::Context& context
   if (!line.quiet && (report.items.size() != 1 || line.batch.resume)) {
     fmt::print(stderr, "{}\n", summary_of(report));
   }
+  if (line.batch.record && report.items.size() > 1 &&
+      std::ranges::any_of(report.items, &ItemReport::cancelled)) {
+    fmt::print(
+        stderr,
+        "voxloom: the batch was stopped, so no table was gathered; --resume goes on from here\n");
+  }
   if (!line.report.empty()) {
-    write_text_file(line.report, json_text(report_json(report, context)));
+    write_text_file(line.report, names_page(line.report) ? page.text(report)
+                                                         : json_text(report_json(report, context)));
   }
   if (!line.trace.empty()) {
     write_text_file(line.trace, json_text(trace_json(report.spans)));

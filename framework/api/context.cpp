@@ -21,7 +21,7 @@ std::vector<Image> gather_inputs(const Context& context, const PipelineFile& fil
            suggestion(name, names_of(file.inputs)));
     }
   }
-  FileBindings missing = file.inputs;
+  FileBindings missing = with_full_paths(file).inputs;
   std::erase_if(missing, [&](const FileBinding& input) { return given.contains(input.name); });
   const Item first = find_items(missing, registry).items.front();
   auto path = first.inputs.begin();
@@ -42,14 +42,14 @@ Context::Context(const Options& options)
 
 ImageInfo Context::describe(const std::filesystem::path& file) const {
   return at_boundary([&] {
-    return public_info(ImageReader(file, runtime_->registry(), runtime_->services()).info());
+    return public_info(open_image(file, runtime_->registry(), runtime_->services())->info());
   });
 }
 
 Image Context::read(const std::filesystem::path& file) const {
   return at_boundary([&] {
-    ImageReader reader(file, runtime_->registry(), runtime_->services());
-    return make_image(reader.info(), reader.read_whole(runtime_->devices().native()->lane()));
+    const ReaderPointer reader = open_image(file, runtime_->registry(), runtime_->services());
+    return make_image(reader->info(), reader->read_whole(runtime_->devices().native()->lane()));
   });
 }
 
@@ -71,17 +71,16 @@ void Context::write(const Value& value, const std::filesystem::path& file) const
 
 void Context::convert(const std::filesystem::path& from, const std::filesystem::path& to) const {
   at_boundary([&] {
-    if (std::error_code ignored; std::filesystem::equivalent(from, to, ignored)) {
+    if (identity_of(from) == identity_of(to)) {
       fail(Kind::usage, "writing {} would overwrite the input", to.string());
     }
-    const auto reader =
-        std::make_shared<ImageReader>(from, runtime_->registry(), runtime_->services());
+    const ReaderPointer reader = open_image(from, runtime_->registry(), runtime_->services());
     OutputFile output(to, {.info = reader->info()}, runtime_->registry(), runtime_->services());
     const DevicePointer host = runtime_->devices().native();
-    const StorePointer store = reader->reads_regions()
-                                   ? reading_store(reader, host)
-                                   : memory_store(reader->read_whole(host->lane()));
-    output.complete({store, {}}, host->lane());
+    output.complete({store_of(reader, host), {}}, host->lane());
+    SourceFiles sources;
+    sources.add(from, reader->header().companions);
+    output.check_destinations(sources);
     output.publish();
   });
 }

@@ -9,6 +9,10 @@ namespace {
 
 using Status = ItemReport::Status;
 
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 void set_failed(ItemReport& report, const Error& error) {
   report.status = Status::failed;
   report.error = error.what();
@@ -29,27 +33,33 @@ ItemReport report_for(const PipelineFile& file, const Names& keys, const Item& i
 }  // namespace
 
 Batch::Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options)
-    : file_(file), runtime_(runtime), options_(std::move(options)) {
+    : file_(with_full_paths(file)), runtime_(runtime), options_(std::move(options)) {
   // Mistakes in the steps are reported before missing files, unless steps need a manifest's values.
   if (file.manifest) {
-    items_ = manifest_items(file, runtime.registry(), runtime.services());
+    items_ = manifest_items(file_, runtime.registry(), runtime.services());
     steps_ = resolve_pipeline(file_for(0), runtime.registry());
   } else {
     steps_ = resolve_pipeline(file, runtime.registry());
-    items_ = find_items(file.inputs, runtime.registry());
+    items_ = find_items(file_.inputs, runtime.registry());
   }
   report_.pipeline = resolved_text(file);
-  targets_ = find_targets(file, steps_, items_);
+  targets_ = find_targets(file_, steps_, items_, options_.other_outputs);
   keep_own_shard();
   for (const Item& item : items_.items) {
-    report_.items.push_back(report_for(file, items_.keys, item));
+    ItemReport& report = report_.items.emplace_back(report_for(file, items_.keys, item));
+    for (size_t output = 0; output < targets_.size(); ++output) {
+      report.outputs[file.outputs[output].name] = targets_[output].pattern.filled(item.values);
+    }
   }
   tables_.resize(items_.items.size());
   if (options_.resume && !targets_.empty()) {
     skip_finished_items();
   }
   double work = 0;
-  check_each([&](Job& job) { work += work_of(job.graph()); });
+  check_each([&](Job& job) {
+    work += work_of(job.graph());
+    job.list_sources(sources_);
+  });
   devices_ = runtime.devices_for(work);
   check_each([&](Job& job) {
     for (const auto& [device, bytes] : job.plan(targets_, devices_).peak_bytes) {
@@ -73,7 +83,7 @@ void Batch::keep_own_shard() {
 
 void Batch::skip_finished_items() {
   for (size_t index = 0; index < items_.items.size(); ++index) {
-    if (auto tables = Record(file_for(index), items_.items[index], targets_).load()) {
+    if (auto tables = Record(file_for(index), items_.items[index], targets_).load(sources_)) {
       tables_[index] = std::move(*tables);
       report_.items[index].status = Status::skipped;
     }
@@ -119,25 +129,46 @@ Plan Batch::first_plan() {
   return job_for(passed - report_.items.begin()).plan(targets_, devices_);
 }
 
+void Batch::show(size_t index, const Preview* of_run) {
+  const Item& item = items_.items[index];
+  Paths outputs;
+  for (const Target& target : targets_) {
+    outputs.push_back(target.pattern.filled(item.values));
+  }
+  try {
+    const Preview preview = of_run != nullptr ? *of_run : job_for(index).add_preview();
+    options_.on_thumbnails(index, preview.thumbnails(item.inputs, outputs, runtime_));
+  } catch (...) {
+    runtime_.services().warn(fmt::format("an item gets no thumbnail: {}", current_error().what()));
+  }
+}
+
 void Batch::run_item(size_t index, Devices devices, const RunSettings& settings) {
   ItemReport& report = report_.items[index];
   const auto start = std::chrono::steady_clock::now();
   report.device = devices.front()->id();
   try {
-    const auto record = options_.record
-                            ? std::optional(Record(file_for(index), items_.items[index], targets_))
-                            : std::nullopt;
+    auto record = options_.record
+                      ? std::optional(Record(file_for(index), items_.items[index], targets_))
+                      : std::nullopt;
     Job job = job_for(index);
-    job.plan(targets_, std::move(devices));
-    std::vector<Table> tables = job.run(settings);
+    const Preview* preview = options_.on_thumbnails ? &job.add_preview() : nullptr;
     if (record) {
-      record->save(tables);
+      record->note_companions(job.companions());
+    }
+    job.plan(targets_, std::move(devices));
+    std::vector<Table> tables = job.run(settings, sources_);
+    if (record) {
+      record->save(job.written(), tables);
     }
     tables_[index] = std::move(tables);
+    if (preview != nullptr) {
+      show(index, preview);
+    }
   } catch (...) {
     set_failed(report, current_error());
   }
-  report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  report.seconds = seconds_since(start);
 }
 
 /// On each device. While one item computes, one can be read and one written. Codecs mostly use one
@@ -168,6 +199,9 @@ void Batch::run_items(const RunSettings& settings) {
                    {Kind::cancelled, gave_up ? "not run, since another item failed" : "cancelled"});
       } else if (report.status == Status::done) {
         run_item(index, shares > 1 ? Devices{devices_[worker % shares]} : devices_, settings);
+      } else if (report.status == Status::skipped && options_.on_thumbnails &&
+                 !settings.stop.stop_requested()) {
+        show(index, nullptr);
       }
       const std::lock_guard lock(mutex);
       gave_up = gave_up || (options_.fail_fast && report.status == Status::failed);
@@ -191,6 +225,7 @@ Report Batch::run() {
     }
   }
   std::ranges::for_each(folders, remove_abandoned_drafts);
+  const auto start = std::chrono::steady_clock::now();
   Trace trace;
   run_items({runtime_.options().scratch_folder, options_.stop, options_.trace ? &trace : nullptr});
   const bool went_through =
@@ -200,17 +235,31 @@ Report Batch::run() {
       write_gathered_table(output);
     }
   }
+  report_.seconds = seconds_since(start);
   report_.spans = trace.take();
   return report_;
 }
 
 void Batch::write_gathered_table(size_t output) {
   try {
+    // Columns are known only now, and refusing would lose the whole batch's rows.
+    const auto is_taken = [&](const std::string& name) {
+      return std::ranges::any_of(tables_, [&](const std::vector<Table>& own) {
+        return !own.empty() &&
+               std::ranges::count(own[output].columns(), name, &Table::Column::name) > 0;
+      });
+    };
+    Names headings = items_.keys;
+    for (std::string& heading : headings) {
+      while (is_taken(heading)) {
+        heading.insert(0, "item_");
+      }
+    }
     TableStack stack;
     for (size_t index = 0; index < tables_.size(); ++index) {
       Columns keys;
       for (const std::string& key : items_.keys) {
-        keys.push_back({key, Table::Texts{report_.items[index].wildcards[key]}});
+        keys.push_back({headings[keys.size()], Table::Texts{report_.items[index].wildcards[key]}});
       }
       if (!tables_[index].empty()) {
         stack.append(keys, std::exchange(tables_[index][output], {}));
@@ -219,6 +268,7 @@ void Batch::write_gathered_table(size_t output) {
     OutputFile file(targets_[output].pattern.filled({}), {.kind = VX_VALUE_TABLE},
                     runtime_.registry(), runtime_.services());
     file.complete({nullptr, stack.take()}, runtime_.devices().native()->lane());
+    file.check_destinations(sources_);
     file.publish();
   } catch (...) {
     report_.errors.emplace_back(current_error().what());

@@ -26,16 +26,19 @@ class Batch {
   /// Calls `body` for each item that is still to run, and lets the item fail if that throws.
   void check_each(const std::function<void(Job&)>& body);
   [[nodiscard]] size_t items_in_flight() const;
+  /// Without `of_run`, from the item's files alone. A failure is only a warning.
+  void show(size_t index, const Preview* of_run);
   void run_item(size_t index, Devices devices, const RunSettings& settings);
   void run_items(const RunSettings& settings);
   void write_gathered_table(size_t output);
 
-  const PipelineFile& file_;
+  PipelineFile file_;
   Runtime& runtime_;
   BatchOptions options_;
   StepList steps_;
   Items items_;
   std::vector<Target> targets_;
+  SourceFiles sources_;
   Devices devices_;
   Report report_;
   std::optional<Error> first_failure_;

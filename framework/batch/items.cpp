@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "io/file_name.hpp"
 #include "io/formats.hpp"
 
 namespace voxloom::host {
@@ -27,11 +28,13 @@ Input matched_input(const FileBinding& binding, size_t index, Registry& registry
   }
   // "raw/*" pairs with "masks/*.png", so a star leaves out the extension that it matched.
   const Names& names = input.pattern.wildcards();
+  const std::string& text = binding.path.text;
   for (PathMatch& match : input.matches) {
-    if (!names.empty() && is_star(names.back()) && binding.path.text.ends_with('*')) {
+    if (!names.empty() && is_star(names.back()) &&
+        text.substr(0, start_of_options(text)).ends_with('*')) {
       std::string& value = match.values[names.back()];
-      const size_t extension =
-          match.path.filename().string().size() - stem_of(registry, match.path).size();
+      const size_t extension = FileName(match.path).path().filename().string().size() -
+                               stem_of(registry, match.path).size();
       value.resize(value.size() - std::min(extension, value.size()));
     }
   }

@@ -6,18 +6,26 @@ Job::Job(const PipelineFile& file, const StepList& steps, const Item& item, Runt
     : item_(item), runtime_(runtime) {
   std::vector<vx_image_info> infos;
   for (const std::filesystem::path& path : item.inputs) {
-    readers_.push_back(std::make_shared<ImageReader>(path, runtime.registry(), runtime.services()));
+    readers_.push_back(open_image(path, runtime.registry(), runtime.services()));
     infos.push_back(readers_.back()->info());
+    companions_.push_back(readers_.back()->header().companions);
   }
   graph_ = build_graph(file, steps, infos, runtime.registry(), runtime.services());
+}
+
+void Job::list_sources(SourceFiles& sources) const {
+  for (size_t index = 0; index < companions_.size(); ++index) {
+    sources.add(item_.inputs[index], companions_[index]);
+  }
 }
 
 const Plan& Job::plan(const std::vector<Target>& targets, Devices devices) {
   PlanRequest request = runtime_.request_for(std::move(devices));
   for (const auto& reader : readers_) {
-    request.inputs.push_back({true, reader->reads_regions()});
+    request.inputs.push_back({true, reader->header().reads_regions});
   }
-  request.outputs.resize(graph_.outputs.size());
+  // What only the preview reads may lie in a scratch file.
+  request.outputs.resize(graph_.outputs.size(), {!targets.empty()});
   for (size_t index = 0; index < targets.size(); ++index) {
     const std::filesystem::path path = targets[index].pattern.filled(item_.values);
     first_output_ = index == 0 ? path : first_output_;
@@ -54,14 +62,17 @@ GivenStores Job::open_stores(Trace* trace) {
   return stores;
 }
 
-std::vector<Table> Job::run(RunSettings settings) {
+std::vector<Table> Job::run(RunSettings settings, const SourceFiles& sources) {
   // The system's temporary folder often lies in memory, and the outputs' disk has to have room.
   if (settings.scratch_folder.empty()) {
     settings.scratch_folder = existing_folder_of(first_output_);
   }
   std::vector<Outcome> outcomes = execute(plan_, open_stores(settings.trace), settings);
-  std::vector<Table> tables(outcomes.size());
+  std::vector<Table> tables(files_.size());
   Lane& host = plan_.host->lane();
+  if (preview_) {
+    preview_->keep(outcomes, host);
+  }
   for (size_t index = 0; index < files_.size(); ++index) {
     const GraphOutput& output = plan_.graph.outputs[index];
     const auto span = [&] {
@@ -73,6 +84,8 @@ std::vector<Table> Job::run(RunSettings settings) {
     if (files_[index]) {
       Trace::time(settings.trace, host, span,
                   [&] { files_[index]->complete(outcomes[index], host); });
+      files_[index]->check_destinations(sources);
+      std::ranges::copy(files_[index]->destinations(), std::back_inserter(written_));
     } else {
       tables[index] = std::move(outcomes[index].table);
     }

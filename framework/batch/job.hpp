@@ -3,7 +3,7 @@
 
 #include <list>
 
-#include "batch/runtime.hpp"
+#include "batch/preview.hpp"
 #include "batch/targets.hpp"
 #include "io/image_reader.hpp"
 #include "io/output_file.hpp"
@@ -17,22 +17,34 @@ class Job {
   Job(const PipelineFile& file, const StepList& steps, const Item& item, Runtime& runtime);
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
+  /// For each input, the other files that it is read from.
+  [[nodiscard]] const std::vector<Paths>& companions() const { return companions_; }
+  /// Adds all that the item reads.
+  void list_sources(SourceFiles& sources) const;
+  /// Lets the job keep what its thumbnails need. Call it before `plan`.
+  const Preview& add_preview() { return preview_.emplace(graph_); }
   /// Checks the outputs and plans. With no targets, results stay in memory.
   const Plan& plan(const std::vector<Target>& targets, Devices devices);
-  /// Writes the item's own files, all or none. Gives a table for each output that gathers.
-  std::vector<Table> run(RunSettings settings);
+  /// Writes the item's own files, all or none, and none over `sources`. Gives a table for each
+  /// output that gathers.
+  std::vector<Table> run(RunSettings settings, const SourceFiles& sources);
+  /// The files that `run` wrote, with their companions.
+  [[nodiscard]] const Paths& written() const { return written_; }
 
  private:
   GivenStores open_stores(Trace* trace);
 
   const Item& item_;
   Runtime& runtime_;
-  std::vector<std::shared_ptr<ImageReader>> readers_;
+  std::vector<ReaderPointer> readers_;
+  std::vector<Paths> companions_;
   Graph graph_;
+  std::optional<Preview> preview_;
   Plan plan_;
   /// Null for an output that gathers.
   std::vector<std::unique_ptr<OutputFile>> files_;
   std::filesystem::path first_output_;
+  Paths written_;
 };
 
 }  // namespace voxloom::host

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
+#include "io/file_name.hpp"
+#include "io/numbering.hpp"
 #include "plugin/descriptors.hpp"
 
 namespace voxloom::host {
@@ -10,12 +13,14 @@ namespace voxloom::host {
 namespace fs = std::filesystem;
 
 Pattern::Pattern(const std::string& text, fs::path folder) : folder_(std::move(folder)) {
-  fs::path path = text;
+  std::error_code ignored;
+  const size_t end = fs::exists(folder_ / text, ignored) ? text.size() : start_of_options(text);
+  options_ = text.substr(end);
+  fs::path path = text.substr(0, end);
   if (const char* home = std::getenv("HOME"); home != nullptr && text.starts_with("~/")) {
     folder_ = home;
-    path = text.substr(2);
+    path = path.string().substr(2);
   }
-  std::error_code ignored;
   const bool literal = fs::exists(folder_ / path, ignored);
   for (const fs::path& component : path) {
     if (!component.empty()) {
@@ -35,7 +40,10 @@ Pattern::Component Pattern::parse_component(std::string_view text) {
       if (std::ranges::count(wildcards_, name) == 0) {
         wildcards_.push_back(name);
       }
-    } else if (pieces.empty() || pieces.back().wild) {
+    } else if (const auto field = number_field(text); field && field->start == 0) {
+      pieces.push_back({.text = std::string(text.substr(0, field->length)), .counts = true});
+      text.remove_prefix(field->length - 1);
+    } else if (pieces.empty() || pieces.back().wild || pieces.back().counts) {
       pieces.push_back({std::string(1, text[0])});
     } else {
       pieces.back().text += text[0];
@@ -54,6 +62,15 @@ bool Pattern::match(std::span<const Piece> pieces, std::string_view name, Wildca
     return name.empty();
   }
   const Piece& piece = pieces.front();
+  if (piece.counts && !name.starts_with(piece.text)) {
+    for (size_t length = std::min(name.find_first_not_of("0123456789"), name.size()); length > 0;
+         --length) {
+      if (match(pieces.subspan(1), name.substr(length), values, attempts_left)) {
+        return true;
+      }
+    }
+    return false;
+  }
   if (!piece.wild || values.contains(piece.text)) {
     const std::string& text = piece.wild ? values[piece.text] : piece.text;
     return name.starts_with(text) &&
@@ -78,12 +95,13 @@ std::vector<PathMatch> Pattern::matches() const {
     std::vector<PathMatch> deeper;
     for (const PathMatch& parent : found) {
       std::error_code error;
-      if (std::ranges::none_of(component, &Piece::wild)) {
+      if (component.size() == 1 && !component[0].wild && !component[0].counts) {
         if (fs::exists(fs::symlink_status(parent.path / component[0].text, error))) {
           deeper.push_back({parent.path / component[0].text, parent.values});
         }
         continue;
       }
+      std::set<std::string> seen;  // The files of a numbered sequence are one match.
       const fs::path folder = parent.path.empty() ? "." : parent.path;
       for (const auto& entry : fs::directory_iterator(folder, error)) {
         const std::string name = entry.path().filename().string();
@@ -91,7 +109,9 @@ std::vector<PathMatch> Pattern::matches() const {
         int attempts = 1'000'000;
         if (!(name.starts_with('.') && component[0].wild) &&
             match(component, name, values, attempts)) {
-          deeper.push_back({parent.path / name, std::move(values)});
+          if (const auto [own, is_new] = seen.insert(filled(component, values)); is_new) {
+            deeper.push_back({parent.path / *own, std::move(values)});
+          }
         }
       }
       if (error && error != std::errc::not_a_directory) {
@@ -99,6 +119,9 @@ std::vector<PathMatch> Pattern::matches() const {
       }
     }
     found = std::move(deeper);
+  }
+  for (PathMatch& each : found) {
+    each.path += options_;
   }
   return found;
 }
@@ -108,26 +131,30 @@ fs::path Pattern::fixed_folder() const {
   for (size_t index = 0;
        index + 1 < components_.size() && std::ranges::none_of(components_[index], &Piece::wild);
        ++index) {
-    folder /= components_[index][0].text;
+    folder /= filled(components_[index], {});
   }
   return folder;
+}
+
+std::string Pattern::filled(const Component& component, const Wildcards& values) {
+  std::string name;
+  for (const Piece& piece : component) {
+    const auto value = piece.wild ? values.find(piece.text) : values.end();
+    if (!piece.wild || value != values.end()) {
+      name += piece.wild ? value->second : piece.text;
+    } else {
+      name += is_star(piece.text) ? "*" : "{" + piece.text + "}";
+    }
+  }
+  return name;
 }
 
 fs::path Pattern::filled(const Wildcards& values) const {
   fs::path path = folder_;
   for (const Component& component : components_) {
-    std::string name;
-    for (const Piece& piece : component) {
-      const auto value = piece.wild ? values.find(piece.text) : values.end();
-      if (!piece.wild || value != values.end()) {
-        name += piece.wild ? value->second : piece.text;
-      } else {
-        name += is_star(piece.text) ? "*" : "{" + piece.text + "}";
-      }
-    }
-    path /= name;
+    path /= filled(component, values);
   }
-  return path;
+  return path += options_;
 }
 
 }  // namespace voxloom::host

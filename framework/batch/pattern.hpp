@@ -33,15 +33,20 @@ class Pattern {
   struct Piece {
     std::string text;
     bool wild = false;
+    /// "%d", which matches any digits and stays in the path.
+    bool counts = false;
   };
   using Component = std::vector<Piece>;
 
   Component parse_component(std::string_view text);
+  static std::string filled(const Component& component, const Wildcards& values);
   static bool match(std::span<const Piece> pieces, std::string_view name, Wildcards& values,
                     int& attempts_left);
 
   std::filesystem::path folder_;
   std::vector<Component> components_;
+  /// With their '#'.
+  std::string options_;
   Names wildcards_;
   int stars_ = 0;
 };

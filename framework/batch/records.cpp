@@ -1,11 +1,11 @@
 // A record's parts are each a 64-bit length and that many bytes, padded to 8: what caused the
-// outputs, their stamps, and for each output its columns.
+// outputs, a listing of the files written, one of each input's companions, and for each output its
+// columns.
 #include "batch/records.hpp"
-
-#include <sys/stat.h>
 
 #include <voxloom/sdk/state.hpp>
 
+#include "batch/stamps.hpp"
 #include "files/entry_file.hpp"
 #include "plugin/sink.hpp"
 
@@ -55,19 +55,6 @@ bool mentions(const std::string& text, const std::string& parameter) {
     }
   }
   return false;
-}
-
-/// Sizes and times of change.
-std::string stamps(const std::vector<fs::path>& files) {
-  std::string text;
-  for (const fs::path& file : files) {
-    struct stat facts{};
-    text +=
-        stat(file.c_str(), &facts) != 0
-            ? "absent\n"
-            : fmt::format("{} {} {}\n", facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
-  }
-  return text;
 }
 
 std::string text_from(vx::StateReader& reader) {
@@ -123,33 +110,67 @@ std::string resolved_text(const PipelineFile& file) {
 
 Record::Record(const PipelineFile& file, const Item& item, const std::vector<Target>& targets)
     : folder_(fs::absolute(targets.front().pattern.fixed_folder() / ".voxloom-resume")
-                  .lexically_normal()) {
-  // Paths count from the records, so that a project's folder may move.
-  const auto relative = [&](const fs::path& path) {
-    return quoted_text(fs::absolute(path).lexically_normal().lexically_relative(folder_).string());
-  };
+                  .lexically_normal()),
+      inputs_(item.inputs) {
+  Paths outputs;
   for (size_t index = 0; index < targets.size(); ++index) {
-    const fs::path path = targets[index].pattern.filled(item.values);
-    key_ += fmt::format("{} {}\n", quoted_text(file.outputs[index].name), relative(path));
-    if (!targets[index].gathers) {
-      outputs_.push_back(path);
-    }
+    const fs::path& path = outputs.emplace_back(targets[index].pattern.filled(item.values));
+    key_ +=
+        fmt::format("{} {}\n", quoted_text(file.outputs[index].name), quoted_text(relative(path)));
   }
   for (const auto& [name, value] : item.values) {
     key_ += fmt::format("{} {}\n", quoted_text(name), quoted_text(value));
   }
-  causes_ = fmt::format("{}\n{}\n{}", format_name, resolved_text(file), stamps(item.inputs));
+  causes_ =
+      fmt::format("{}\n{}\n{}", format_name, resolved_text(file), stamps(item.inputs, outputs));
   for (size_t index = 0; index < item.inputs.size(); ++index) {
-    causes_ +=
-        fmt::format("{} {}\n", quoted_text(file.inputs[index].name), relative(item.inputs[index]));
+    causes_ += fmt::format("{} {}\n", quoted_text(file.inputs[index].name),
+                           quoted_text(relative(item.inputs[index])));
   }
 }
 
-std::optional<std::vector<Table>> Record::load() const {
+std::string Record::relative(const fs::path& path) const {
+  return fs::absolute(path).lexically_normal().lexically_relative(folder_).string();
+}
+
+std::string Record::listing_of(const Paths& files) const {
+  BytesSink listing;
+  const vx::StateWriter writer(listing.abi());
+  writer.put_array(stamps(files));
+  for (const fs::path& file : files) {
+    writer.put_array(relative(file));
+  }
+  return listing.take();
+}
+
+std::optional<Paths> Record::unchanged_files(const std::string& listing) const {
+  vx::StateReader reader(bytes_of(listing));
+  const std::string noted = text_from(reader);
+  Paths files;
+  while (!reader.done()) {
+    files.push_back((folder_ / text_from(reader)).lexically_normal());
+  }
+  return stamps(files) == noted ? std::optional(files) : std::nullopt;
+}
+
+void Record::note_companions(const std::vector<Paths>& companions) {
+  for (const Paths& files : companions) {
+    companions_.push_back(listing_of(files));
+  }
+}
+
+std::optional<std::vector<Table>> Record::load(SourceFiles& sources) const {
   const std::string contents = read_entry(folder_, key_);
   vx::StateReader reader(bytes_of(contents));
-  if (reader.done() || text_from(reader) != causes_ || text_from(reader) != stamps(outputs_)) {
+  if (reader.done() || text_from(reader) != causes_ || !unchanged_files(text_from(reader))) {
     return std::nullopt;
+  }
+  for (const fs::path& input : inputs_) {
+    const std::optional<Paths> companions = unchanged_files(text_from(reader));
+    if (!companions) {
+      return std::nullopt;
+    }
+    sources.add(input, *companions);
   }
   std::vector<Table> tables;
   while (!reader.done()) {
@@ -158,11 +179,14 @@ std::optional<std::vector<Table>> Record::load() const {
   return tables;
 }
 
-void Record::save(const std::vector<Table>& tables) const {
+void Record::save(const Paths& written, const std::vector<Table>& tables) const {
   BytesSink contents;
   const vx::StateWriter writer(contents.abi());
   writer.put_array(causes_);
-  writer.put_array(stamps(outputs_));
+  writer.put_array(listing_of(written));
+  for (const std::string& listing : companions_) {
+    writer.put_array(listing);
+  }
   for (const Table& table : tables) {
     put_table(writer, table);
   }

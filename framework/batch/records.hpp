@@ -4,6 +4,7 @@
 #include <voxloom/table.hpp>
 
 #include "batch/targets.hpp"
+#include "io/source_files.hpp"
 
 namespace voxloom::host {
 
@@ -17,14 +18,26 @@ class Record {
   /// Notes the inputs as they are now, so make it before they are read.
   Record(const PipelineFile& file, const Item& item, const std::vector<Target>& targets);
 
+  /// Notes the other files that each input is read from, so call it before their pixels are read.
+  void note_companions(const std::vector<Paths>& companions);
+
   /// The item's rows for each output, if it was finished with these steps and inputs, and its
-  /// outputs are as it left them.
-  [[nodiscard]] std::optional<std::vector<Table>> load() const;
-  void save(const std::vector<Table>& tables) const;
+  /// outputs are as it left them. The inputs' files then join `sources`.
+  [[nodiscard]] std::optional<std::vector<Table>> load(SourceFiles& sources) const;
+  void save(const Paths& written, const std::vector<Table>& tables) const;
 
  private:
+  /// Paths count from the records, so that a project's folder may move.
+  [[nodiscard]] std::string relative(const std::filesystem::path& path) const;
+  /// The files' paths and their present stamps.
+  [[nodiscard]] std::string listing_of(const Paths& files) const;
+  /// The files of a listing, if they are still as it says.
+  [[nodiscard]] std::optional<Paths> unchanged_files(const std::string& listing) const;
+
   std::filesystem::path folder_;
-  std::vector<std::filesystem::path> outputs_;
+  Paths inputs_;
+  /// A listing for each input.
+  std::vector<std::string> companions_;
   std::string key_;
   std::string causes_;
 };

@@ -2,17 +2,12 @@
 
 #include <algorithm>
 
+#include "io/source_files.hpp"
+
 namespace voxloom::host {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// One spelling for all the paths that lead to a file, through links too.
-std::string identity_of(const fs::path& path) {
-  std::error_code error;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, error), error);
-  return (error ? path : resolved).string();
-}
 
 bool is_image(const std::string& name, const StepList& list) {
   for (const Step& step : list.steps) {
@@ -50,7 +45,7 @@ void check_wildcards(const FileBinding& binding, const Pattern& pattern, const I
 }  // namespace
 
 std::vector<Target> find_targets(const PipelineFile& file, const StepList& steps,
-                                 const Items& items) {
+                                 const Items& items, const std::vector<fs::path>& others) {
   std::map<std::string, std::string> read = {{identity_of(file.file), "the pipeline"}};
   if (file.manifest) {
     read[identity_of(file.manifest->folder / file.manifest->path.text)] = "the manifest";
@@ -85,6 +80,16 @@ std::vector<Target> find_targets(const PipelineFile& file, const StepList& steps
         fail_at(binding.path.position, "'{}' and '{}' would both write {}", earlier->second->name,
                 binding.name, path.string());
       }
+    }
+  }
+  for (const fs::path& other : others) {
+    const std::string identity = identity_of(other);
+    if (written.contains(identity)) {
+      read[identity] = fmt::format("the output '{}'", written[identity]->name);
+    }
+    if (const auto [taken, is_free] = read.emplace(identity, "another file of this run");
+        !is_free) {
+      fail(Kind::usage, "writing {} would overwrite {}", other.string(), taken->second);
     }
   }
   return targets;

@@ -14,6 +14,7 @@ struct Target {
 
 /// One for each output. Throws if a file would be written twice, or is one that the batch reads.
 std::vector<Target> find_targets(const PipelineFile& file, const StepList& steps,
-                                 const Items& items);
+                                 const Items& items,
+                                 const std::vector<std::filesystem::path>& others);
 
 }  // namespace voxloom::host

@@ -53,6 +53,9 @@ class Launch {
     const int64_t width = vx::divide_up(threads[0], vx::divide_up(wanted, bands * threads[2]));
     const int64_t parts = vx::divide_up(threads[0], width);
     vx::parallel_for(host, parts * bands * threads[2], [&](int64_t task, int) {
+      if (workspace_.stop_requested()) {
+        fail(Kind::cancelled, "cancelled");
+      }
       const std::array start = {task % parts * width, task / parts % bands * height,
                                 task / parts / bands};
       const std::array<int64_t, 3> size = {width, height, 1};

@@ -13,6 +13,8 @@ class Workspace {
 
   [[nodiscard]] Lane& lane() const { return tile_.lane; }
 
+  [[nodiscard]] bool stop_requested() const { return tile_.stop.stop_requested(); }
+
   uint32_t allocate(uint64_t bytes);
   void release(uint32_t scratch) { scratch_.erase(scratch); }
   [[nodiscard]] const BufferPointer& scratch(uint32_t scratch) const;

@@ -72,7 +72,8 @@ class Parser {
   }
   /// Outside brackets, a sign or bracket at the start of a line begins the next statement.
   [[nodiscard]] bool continues(Symbols symbols) const {
-    return sees(symbols) && !(next().starts_line && brackets_ == 0 && sees({"-", "(", "["}));
+    const bool begins = next().starts_line && brackets_ == 0 && sees({"-", "(", "["});
+    return sees(symbols) && !begins;
   }
   bool accept(std::string_view symbol) {
     const bool found = sees({symbol});

@@ -27,6 +27,7 @@ void BoundStep::infer(const vx_image_info& first_guess) {
   outputs_.assign(operation().outputs.size(), first_guess);
   if (const auto function = operation().abi.infer) {
     std::vector<vx_image_info*> list;
+    list.reserve(outputs_.size() + 1);
     for (vx_image_info& output : outputs_) {
       list.push_back(&output);
     }

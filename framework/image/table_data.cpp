@@ -70,7 +70,7 @@ void TableStack::append(const Columns& keys, const Table& table) {
   const size_t rows = rows_ + table.row_count();
   for (const Table::Column& key : keys) {
     if (std::ranges::count(table.columns(), key.name, &Table::Column::name) > 0) {
-      fail(Kind::usage, "'{}' is also the name of a column; rename the wildcard", key.name);
+      fail(Kind::plugin, "a table has a column '{}', which is the host's to add", key.name);
     }
   }
   for (const Table::Column& key : keys) {

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <vector>
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,6 +31,28 @@ std::string own_prefix() {
   return fmt::format(".voxloom-draft-{:.64}-{}-", host.data(), numbering.st_ino);
 }
 
+/// A plain rename puts no folder over another. What stood at `target` ends up beside `fresh`.
+std::error_code replace(const fs::path& fresh, const fs::path& target) {
+  std::error_code error;
+  if (!fs::is_directory(fresh, error) || !fs::exists(fs::symlink_status(target, error))) {
+    fs::rename(fresh, target, error);
+    return error;
+  }
+  if (renameat2(AT_FDCWD, fresh.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) == 0) {
+    return {};
+  }
+  // Network file systems cannot exchange.
+  const fs::path old = fresh.parent_path() / ".replaced";
+  fs::rename(target, old, error);
+  if (!error) {
+    fs::rename(fresh, target, error);
+  }
+  if (std::error_code ignored; error) {
+    fs::rename(old, target, ignored);
+  }
+  return error;
+}
+
 }  // namespace
 
 Draft::Draft(fs::path target) : target_(std::move(target)) {
@@ -47,16 +71,18 @@ Draft::~Draft() {
   fs::remove_all(folder_, ignored);
 }
 
-void Draft::publish() {
-  std::vector<fs::path> files;
+Paths Draft::destinations() const {
+  Paths files;
   for (const auto& entry : fs::directory_iterator(folder_)) {
-    files.insert(entry.path() == path() ? files.end() : files.begin(), entry.path());
+    files.insert(entry.path() == path() ? files.end() : files.begin(),
+                 target_.parent_path() / entry.path().filename());
   }
-  for (const fs::path& file : files) {
-    const fs::path target = target_.parent_path() / file.filename();
-    std::error_code error;
-    fs::rename(file, target, error);
-    if (error) {
+  return files;
+}
+
+void Draft::publish() {
+  for (const fs::path& target : destinations()) {
+    if (const std::error_code error = replace(folder_ / target.filename(), target)) {
       fail_to_write(target, error);
     }
   }
@@ -83,13 +109,13 @@ fs::path existing_folder_of(const fs::path& file) {
   return folder;
 }
 
-void check_writable(const fs::path& target) {
+void check_writable(const fs::path& target, bool may_replace_folder) {
   const fs::path folder = existing_folder_of(target);
   std::error_code ignored;
   const fs::file_status status = fs::status(target, ignored);
-  if (fs::exists(status) && !fs::is_regular_file(status)) {
+  if (fs::exists(status) && !fs::is_regular_file(status) && !may_replace_folder) {
     fail(Kind::file, "cannot write {}: it is {}", target.string(),
-         fs::is_directory(status) ? "a folder" : "not a regular file");
+         fs::is_directory(status) ? "a folder that holds something else" : "not a regular file");
   }
   if (!fs::is_directory(folder, ignored)) {
     fail(Kind::file, "cannot write {}: {} is not a folder", target.string(), folder.string());

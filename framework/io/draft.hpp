@@ -1,7 +1,7 @@
 // Lets an output appear whole or not at all.
 #pragma once
 
-#include <filesystem>
+#include "io/source_files.hpp"
 
 namespace voxloom::host {
 
@@ -16,6 +16,8 @@ class Draft {
 
   /// Where to write. Companion files go beside it.
   [[nodiscard]] std::filesystem::path path() const { return folder_ / target_.filename(); }
+  /// Where the files that were written will go, the target itself last.
+  [[nodiscard]] Paths destinations() const;
   /// Moves all that was written into place, the target itself last.
   void publish();
 
@@ -28,7 +30,7 @@ class Draft {
 void remove_abandoned_drafts(const std::filesystem::path& folder);
 
 /// Throws if the file can be seen to be unwritable, without creating anything.
-void check_writable(const std::filesystem::path& target);
+void check_writable(const std::filesystem::path& target, bool may_replace_folder);
 /// The file's folder, or the nearest one above it that exists.
 std::filesystem::path existing_folder_of(const std::filesystem::path& file);
 

@@ -2,13 +2,15 @@
 
 #include "image/info.hpp"
 #include "io/formats.hpp"
+#include "io/numbering.hpp"
+#include "io/readers.hpp"
 
 namespace voxloom::host {
 namespace {
 
 class ReadingStore : public FileStore {
  public:
-  ReadingStore(std::shared_ptr<ImageReader> reader, DevicePointer host)
+  ReadingStore(ReaderPointer reader, DevicePointer host)
       : FileStore(reader->info().type, std::move(host)), reader_(std::move(reader)) {}
 
  private:
@@ -16,51 +18,65 @@ class ReadingStore : public FileStore {
     reader_->read(region, pixels);
   }
 
-  std::shared_ptr<ImageReader> reader_;
+  ReaderPointer reader_;
 };
+
+Paths images_in(const std::filesystem::path& folder, Registry& registry) {
+  Paths files;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (!entry.path().filename().string().starts_with('.') &&
+        has_image_extension(registry, entry.path())) {
+      files.push_back(entry.path());
+    }
+  }
+  if (files.empty()) {
+    fail(Kind::file, "cannot read {}: {}", folder.string(),
+         error ? error.message() : "it is a folder with no image directly in it");
+  }
+  return files;
+}
 
 }  // namespace
 
-template <class Function>
-void ImageReader::call(const Function& function) {
-  Sink sink(services_, file_.string());
-  if (const vx_status status = function(sink.abi()); status != VX_OK) {
-    fail(status == VX_ERROR_OUT_OF_MEMORY ? Kind::out_of_memory : Kind::file, "cannot read {}",
-         sink.message());
+ReaderPointer open_image(const std::filesystem::path& name, Registry& registry,
+                         Services& services) {
+  const FileName file(name);
+  std::error_code ignored;
+  if (number_field(file.path().filename().string()) &&
+      !std::filesystem::exists(file.path(), ignored)) {
+    Paths files = files_numbered_like(file.path());
+    if (files.empty()) {
+      fail(Kind::file, "cannot read {}: no file has that name with a number in it",
+           file.path().string());
+    }
+    return open_sequence(file, std::move(files), registry, services);
   }
-}
-
-ImageReader::ImageReader(const std::filesystem::path& file, Registry& registry, Services& services)
-    : file_(file), format_(format_to_read(registry, file)), services_(services) {
-  vx_reader* reader = nullptr;
-  call([&](const vx_sink* sink) {
-    return format_.open(services.abi(), file.c_str(), &info_, &reader, sink);
-  });
-  reader_ = {reader, format_.close};
-  info_.size = sizeof(info_);
-  if (const std::string fault = fault_in(info_); !fault.empty()) {
-    fail(Kind::file, "cannot read {}: {}", file.string(), fault);
+  if (const vx_format* format = format_to_read(registry, file.path())) {
+    return open_file(file, *format, services);
   }
-}
-
-void ImageReader::read(const vx_region& region, std::byte* pixels) {
-  const std::lock_guard lock(mutex_);
-  call([&](const vx_sink* sink) { return format_.read(reader_.get(), &region, pixels, sink); });
+  return open_sequence(file, images_in(file.path(), registry), registry, services);
 }
 
 View ImageReader::read_whole(Lane& host) {
   View view;
   try {
-    view = allocate_view(host, info_.type, vx::whole(info_));
+    view = allocate_view(host, info().type, vx::whole(info()));
   } catch (const Error& error) {
-    fail(error.kind(), "cannot read {} ({}): {}", file_.string(), shape_text(info_), error.what());
+    fail(error.kind(), "cannot read {} ({}): {}", header().path.string(), shape_text(info()),
+         error.what());
   }
   read(view.region, view.data());
   return view;
 }
 
-StorePointer reading_store(std::shared_ptr<ImageReader> reader, DevicePointer host) {
+StorePointer reading_store(ReaderPointer reader, DevicePointer host) {
   return std::make_shared<ReadingStore>(std::move(reader), std::move(host));
+}
+
+StorePointer store_of(const ReaderPointer& reader, const DevicePointer& host) {
+  return reader->header().reads_regions ? reading_store(reader, host)
+                                        : memory_store(reader->read_whole(host->lane()));
 }
 
 }  // namespace voxloom::host

@@ -1,37 +1,42 @@
-// An image file that is open for reading.
+// A stored image that is open for reading.
 #pragma once
 
 #include "execute/store.hpp"
+#include "io/source_files.hpp"
 #include "plugin/registry.hpp"
 
 namespace voxloom::host {
 
 class ImageReader {
  public:
-  /// Reads the header.
-  ImageReader(const std::filesystem::path& file, Registry& registry, Services& services);
+  struct Header {
+    std::filesystem::path path;
+    vx_image_info info = vx::blank_info();
+    /// The other files that it reads.
+    Paths companions{};
+    bool reads_regions = false;
+  };
 
-  [[nodiscard]] const vx_image_info& info() const { return info_; }
-  [[nodiscard]] bool reads_regions() const {
-    return (format_.flags & VX_FORMAT_READS_REGIONS) != 0;
-  }
+  ImageReader() = default;
+  ImageReader(const ImageReader&) = delete;
+  ImageReader& operator=(const ImageReader&) = delete;
+  virtual ~ImageReader() = default;
 
+  [[nodiscard]] virtual const Header& header() const = 0;
   /// Any thread may call it.
-  void read(const vx_region& region, std::byte* pixels);
+  virtual void read(const vx_region& region, std::byte* pixels) = 0;
+
+  [[nodiscard]] const vx_image_info& info() const { return header().info; }
   View read_whole(Lane& host);
-
- private:
-  template <class Function>
-  void call(const Function& function);
-
-  std::filesystem::path file_;
-  const vx_format& format_;
-  Services& services_;
-  vx_image_info info_ = vx::blank_info();
-  std::mutex mutex_;
-  std::shared_ptr<vx_reader> reader_;
 };
 
-StorePointer reading_store(std::shared_ptr<ImageReader> reader, DevicePointer host);
+using ReaderPointer = std::shared_ptr<ImageReader>;
+
+/// Reads the header of a file, a folder or a numbered sequence, whose name may end with options.
+ReaderPointer open_image(const std::filesystem::path& name, Registry& registry, Services& services);
+
+StorePointer reading_store(ReaderPointer reader, DevicePointer host);
+/// Reads the whole image now if the format reads no regions.
+StorePointer store_of(const ReaderPointer& reader, const DevicePointer& host);
 
 }  // namespace voxloom::host

@@ -1,5 +1,7 @@
 #include "io/output_file.hpp"
 
+#include <unistd.h>
+
 #include "image/table_data.hpp"
 #include "io/formats.hpp"
 #include "plan/regions.hpp"
@@ -35,32 +37,57 @@ Extent slab_of(const vx_image_info& info, int64_t bytes) {
 
 template <class Function>
 void OutputFile::call(const Function& function, Kind kind) {
-  Sink sink(services_, file_.string());
+  Sink sink(services_, file_.path().string());
   if (function(sink.abi()) != VX_OK) {
     fail(kind, "cannot write {}", sink.message());
   }
 }
 
-OutputFile::OutputFile(std::filesystem::path file, const Symbol& symbol, Registry& registry,
+OutputFile::OutputFile(const std::filesystem::path& name, const Symbol& symbol, Registry& registry,
                        Services& services)
-    : file_(std::move(file)),
+    : file_(name),
       symbol_(symbol),
-      format_(format_to_write(registry, file_, symbol.kind)),
+      format_(format_to_write(registry, file_.path(), symbol.kind)),
       services_(services) {
+  file_.check_options(format_, symbol.kind == VX_VALUE_IMAGE ? format_.write_options : nullptr,
+                      "writing");
   if (symbol.kind == VX_VALUE_IMAGE && format_.check != nullptr) {
-    call([&](const vx_sink* sink) { return format_.check(file_.c_str(), &symbol_.info, sink); },
-         Kind::usage);
+    call(
+        [&](const vx_sink* sink) {
+          return file_.pass_to(
+              [&](const vx_file* file) { return format_.check(file, &symbol_.info, sink); });
+        },
+        Kind::usage);
   }
-  check_writable(file_);
+  const int64_t memory = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+  if (symbol.kind == VX_VALUE_IMAGE && !writes_regions() && vx::byte_count(symbol.info) > memory) {
+    fail(Kind::out_of_memory,
+         "cannot write {}: {} is written at once, and {} are more than this machine's memory; "
+         "TIFF, Zarr and .npy are written in parts",
+         file_.path().string(), format_.name, size_text(vx::byte_count(symbol.info)));
+  }
+  check_destination(file_.path());
+}
+
+void OutputFile::check_destination(const std::filesystem::path& path) const {
+  std::error_code ignored;
+  const bool may_replace_folder =
+      (format_.flags & VX_FORMAT_WRITES_FOLDER) != 0 &&
+      std::filesystem::is_directory(path, ignored) &&
+      (std::filesystem::is_empty(path, ignored) ||
+       (format_.probe_folder != nullptr && format_.probe_folder(path.c_str()) != 0));
+  check_writable(path, may_replace_folder);
 }
 
 void OutputFile::write(const vx_region& region, const std::byte* pixels) {
   const std::lock_guard lock(mutex_);
   if (!writer_) {
-    const std::filesystem::path path = draft_.emplace(file_).path();
+    const std::filesystem::path path = draft_.emplace(file_.path()).path();
     vx_writer* writer = nullptr;
     call([&](const vx_sink* sink) {
-      return format_.create(services_.abi(), path.c_str(), &symbol_.info, &writer, sink);
+      return file_.with_path(path).pass_to([&](const vx_file* file) {
+        return format_.create(services_.abi(), file, &symbol_.info, &writer, sink);
+      });
     });
     writer_ = {writer, format_.destroy};
   }
@@ -80,7 +107,7 @@ void OutputFile::write_from(Store& store, Lane& host) {
 
 void OutputFile::complete(const Outcome& outcome, Lane& host) {
   if (symbol_.kind != VX_VALUE_IMAGE) {
-    const std::filesystem::path path = draft_.emplace(file_).path();
+    const std::filesystem::path path = draft_.emplace(file_.path()).path();
     const TableView view(outcome.table);
     call([&](const vx_sink* sink) {
       return format_.write_table(services_.abi(), path.c_str(), view.abi(), sink);
@@ -92,6 +119,13 @@ void OutputFile::complete(const Outcome& outcome, Lane& host) {
   }
   call([&](const vx_sink* sink) { return format_.commit(writer_.get(), sink); });
   writer_.reset();
+}
+
+void OutputFile::check_destinations(const SourceFiles& sources) const {
+  for (const std::filesystem::path& destination : destinations()) {
+    sources.refuse_overwriting(destination);
+    check_destination(destination);
+  }
 }
 
 StorePointer writing_store(OutputFile& file, vx_type type, DevicePointer host) {

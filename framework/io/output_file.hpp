@@ -3,6 +3,7 @@
 
 #include "execute/execute.hpp"
 #include "io/draft.hpp"
+#include "io/file_name.hpp"
 
 namespace voxloom::host {
 
@@ -10,7 +11,7 @@ namespace voxloom::host {
 class OutputFile {
  public:
   /// Checks that the format can hold such a value, and touches no file.
-  OutputFile(std::filesystem::path file, const Symbol& symbol, Registry& registry,
+  OutputFile(const std::filesystem::path& name, const Symbol& symbol, Registry& registry,
              Services& services);
 
   [[nodiscard]] bool writes_regions() const {
@@ -21,14 +22,20 @@ class OutputFile {
   void write(const vx_region& region, const std::byte* pixels);
   /// Writes what is not written yet.
   void complete(const Outcome& outcome, Lane& host);
+  /// Where `publish` will put the file and its companions.
+  [[nodiscard]] Paths destinations() const { return draft_->destinations(); }
+  /// Throws if one of the destinations is among `sources` or cannot be replaced. Only the format
+  /// knows its companions' names, so this comes after `complete`.
+  void check_destinations(const SourceFiles& sources) const;
   void publish() { draft_->publish(); }
 
  private:
   template <class Function>
   void call(const Function& function, Kind kind = Kind::file);
+  void check_destination(const std::filesystem::path& path) const;
   void write_from(Store& store, Lane& host);
 
-  std::filesystem::path file_;
+  FileName file_;
   Symbol symbol_;
   const vx_format& format_;
   Services& services_;

@@ -32,7 +32,9 @@ vx_scalar number_in(const vx_parameter& parameter, const Node& node, bool whole)
 }
 
 uint32_t choice_in(std::string_view name, const Node& node, const Names& choices) {
-  const auto found = std::ranges::find(choices, node.scalar(fmt::format("'{}'", name), "a word"));
+  const std::string& word = node.scalar(fmt::format("'{}'", name), "a word");
+  const uint32_t unit = unit_named(word);  // A unit has several spellings.
+  const auto found = std::ranges::find(choices, unit == VX_UNIT_NONE ? word : unit_name(unit));
   if (found == choices.end()) {
     fail_at(node.position, "'{}' cannot be {}{}", name, node.description(),
             suggestion(node.text, choices));
@@ -44,6 +46,11 @@ Argument::Length length_in(const vx_parameter& parameter, const Node& node) {
   const bool may_be_physical = parameter.kind == VX_PARAMETER_LENGTH;
   const std::string& text = node.scalar(quoted(parameter), "a number for each axis");
   const size_t unit_start = text.find_last_of("0123456789. ") + 1;
+  if (!may_be_physical && unit_start > 0 && unit_named(text.substr(unit_start)) != VX_UNIT_NONE) {
+    fail_at(node.position,
+            "'{}' takes a number alone; if the operation has a `unit`, give that instead",
+            parameter.name);
+  }
   if (!may_be_physical || unit_start == 0 || parse_number(text)) {
     const bool whole = (parameter.flags & VX_PARAMETER_WHOLE) != 0;
     return {vx::value_of<double>(number_in(parameter, node, whole)), VX_UNIT_NONE, node.position};

@@ -141,6 +141,29 @@ Node parse_setting(const std::string& name, const std::string& text) {
   return node;
 }
 
+PipelineFile with_full_paths(PipelineFile file) {
+  for (FileBindings* bindings : {&file.inputs, &file.outputs}) {
+    for (FileBinding& binding : *bindings) {
+      std::string& path = binding.path.text;
+      for (size_t at = path.find('$'); at != std::string::npos; at = path.find('$', at)) {
+        size_t length = 0;
+        while (at + 1 + length < path.size() && is_identifier(path.substr(at + 1, length + 1))) {
+          ++length;
+        }
+        const std::string name = path.substr(at + 1, length);
+        if (file.parameters.find(name) == nullptr) {
+          ++at;
+          continue;
+        }
+        const Node value = parameter_value(name, binding.path.position, file.parameters);
+        path.replace(at, length + 1, value.scalar("a parameter in a path", "text"));
+        at += value.text.size();
+      }
+    }
+  }
+  return file;
+}
+
 Node substituted(const Node& node, const Node& parameters) {
   return Substitution(parameters).of(node);
 }

@@ -39,6 +39,9 @@ PipelineFile parse_pipeline(const Position& start, const std::filesystem::path& 
 /// Reads a value from the command line or a program. Its errors show it as "name=text".
 Node parse_setting(const std::string& name, const std::string& text);
 
+/// Replaces each "$name" of a parameter in the paths of inputs and outputs.
+PipelineFile with_full_paths(PipelineFile file);
+
 /// Replaces each value that is "$name" with that parameter's value.
 Node substituted(const Node& node, const Node& parameters);
 /// The parameter that "$name" at `position` stands for, with its own "$name"s replaced.

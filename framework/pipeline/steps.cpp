@@ -97,6 +97,10 @@ class Resolver {
       }
     }
     for (const Node& key : step.keys) {
+      if (const size_t colon = key.text.find(':'); colon != std::string::npos) {
+        fail_at(key.position, "put a space after the colon: '{}: {}'", key.text.substr(0, colon),
+                key.text.substr(colon + 1));
+      }
       if (!contains(known, key.text)) {
         fail_at(key.position, "{} has no parameter '{}'{}", operation.name, key.text,
                 suggestion(key.text, known));

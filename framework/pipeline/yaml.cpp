@@ -4,6 +4,7 @@
 
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/node/impl.h>
 #include <yaml-cpp/parser.h>
 
 #include "pipeline/node.hpp"
@@ -66,6 +67,17 @@ void pair_up(Node& map) {
   }
 }
 
+/// The parser lets a quoted value run to the end of the text.
+void check_quotes(const Node& node) {
+  const std::string_view rest =
+      std::string_view(node.position.source->text)
+          .substr(std::min(node.position.offset, node.position.source->text.size()));
+  if ((rest.starts_with('"') || rest.starts_with('\'')) &&
+      rest.find(rest[0], 1) == std::string_view::npos) {
+    fail_at(node.position, "this quote is never closed");
+  }
+}
+
 class Builder : public YAML::EventHandler {
  public:
   explicit Builder(Position start) : start_(std::move(start)) { root_.position = start_; }
@@ -83,6 +95,7 @@ class Builder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
                 const std::string& value) override {
     Node node = scalar_node(value, at(mark));
+    check_quotes(node);
     count(weight_of(node), 0, node.position);
     add(std::move(node), anchor);
   }
@@ -148,12 +161,15 @@ class Builder : public YAML::EventHandler {
   size_t weight_ = 0;
 };
 
-std::string advice(const std::string& complaint) {
+std::string advice(const std::string& complaint, const Position& position) {
+  const std::string_view text = position.source->text;
+  const size_t line = text.substr(0, position.offset).rfind('\n') + 1;
+  const size_t indent = text.find_first_not_of(' ', line);
   if (complaint.find("escape") != std::string::npos || complaint.find("hex") != std::string::npos) {
     return "; put text with backslashes in single quotes";
   }
-  if (complaint.find("tab") != std::string::npos) {
-    return "; indent with spaces";
+  if (indent != std::string_view::npos && text[indent] == '\t') {
+    return "; indent with spaces, not tabs";
   }
   return "; check the indentation and brackets, and quote text that starts with { or *";
 }
@@ -172,7 +188,8 @@ Node parse_yaml(const Position& start) {
       }
     }
   } catch (const YAML::Exception& error) {
-    fail_at(builder.at(error.mark), "this is not valid YAML: {}{}", error.msg, advice(error.msg));
+    fail_at(builder.at(error.mark), "this is not valid YAML: {}{}", error.msg,
+            advice(error.msg, builder.at(error.mark)));
   }
   return builder.take();
 }

@@ -1,5 +1,10 @@
 #include "plugin/library.hpp"
 
+#include <cstring>
+#include <fstream>
+
+#include <link.h>
+
 #define BOOST_DLL_USE_STD_FS
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
@@ -21,6 +26,29 @@ std::string loader_message(const std::string& wrapped, const std::filesystem::pa
   return message.starts_with(own_name) ? message.substr(own_name.size()) : message;
 }
 
+/// The loader maps a library's segments unseen, and faults on one that lies past the file's end.
+void check_whole(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  const auto read = [&](auto& part, uint64_t position) {
+    stream.seekg(static_cast<std::streamoff>(position))
+        .read(reinterpret_cast<char*>(&part), sizeof(part));
+    return !stream.fail();
+  };
+  ElfW(Ehdr) header{};
+  if (!read(header, 0) || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
+      header.e_phentsize != sizeof(ElfW(Phdr))) {
+    return;  // The loader says what is wrong with these.
+  }
+  const uint64_t size = std::filesystem::file_size(file);
+  for (uint64_t index = 0; index < header.e_phnum; ++index) {
+    ElfW(Phdr) segment{};
+    if (!read(segment, header.e_phoff + index * sizeof(segment)) ||
+        segment.p_offset + segment.p_filesz > size) {
+      fail(Kind::plugin, "it is cut short at {} bytes; copy it again", size);
+    }
+  }
+}
+
 }  // namespace
 
 bool is_library(const std::filesystem::path& file) {
@@ -37,6 +65,7 @@ std::filesystem::path bundled_plugin_folder() {
 }
 
 Descriptors load_plugin(const std::filesystem::path& file, Services& services) {
+  check_whole(file);
   namespace mode = boost::dll::load_mode;
   auto library = std::make_unique<boost::dll::shared_library>();
   try {

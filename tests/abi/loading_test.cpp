@@ -54,6 +54,8 @@ TEST(Loading, SkipsABrokenPluginAndNamesTheFileAndTheCause) {
   write_file(folder / "text.so", "not a library");
   EXPECT_THAT(warnings_with(folder.path()),
               testing::EndsWith("text.so: it cannot be loaded: file too short"));
+  write_file(folder / "text.so", read_file(folder_of("NONE") / "c_NONE.so").substr(0, 5000));
+  EXPECT_THAT(warnings_with(folder.path()), HasSubstr("it is cut short at 5000 bytes"));
   EXPECT_THAT(warnings_with(folder / "absent"), HasSubstr("absent for plugins: No such file"));
 }
 

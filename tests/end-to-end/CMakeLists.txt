@@ -1,2 +1,2 @@
-voxloom_add_test(command_tests SOURCES command_test.cpp)
+voxloom_add_test(command_tests SOURCES command_test.cpp unattended_test.cpp)
 add_dependencies(command_tests voxloom_cli)

@@ -96,6 +96,11 @@ struct BatchOptions {
   /// Runs every `shard_count`th item from the item `shard` on. Several shards gather no table.
   size_t shard = 0;
   size_t shard_count = 1;
+  /// Files that the caller will write, such as a report. They are refused as an output would be.
+  std::vector<std::filesystem::path> other_outputs{};
+  /// If given, it gets the pictures of each item that is done or skipped, by its place in the
+  /// report. Several threads may call it at once.
+  std::function<void(size_t item, const std::vector<Thumbnail>&)> on_thumbnails{};
 };
 
 using Value = std::variant<Image, Table>;

@@ -7,13 +7,22 @@
 #include <string>
 #include <vector>
 
+#include <voxloom/image.hpp>
+
 namespace voxloom {
+
+/// A small colour picture of an item's middle plane, with outlines around labelled objects.
+struct Thumbnail {
+  std::string caption;
+  Image picture;
+};
 
 struct ItemReport {
   enum class Status { done, skipped, failed };
 
   std::map<std::string, std::string> wildcards;
   std::map<std::string, std::filesystem::path> inputs;
+  std::map<std::string, std::filesystem::path> outputs;
   Status status = Status::done;
   /// It counts as failed, but was only stopped or never started.
   bool cancelled = false;
@@ -44,6 +53,8 @@ struct Report {
   std::vector<Span> spans;
   /// The steps and functions with the pipeline's parameters filled in, as JSON.
   std::string pipeline;
+  /// From the first item's start to the last table's end.
+  double seconds = 0;
 };
 
 struct Benchmark {

@@ -31,8 +31,9 @@ LabelReader label_reader(const vx::Call& call) {
   };
 }
 
-/// `Value` is int64_t for images that sum exactly, double for the rest, and void without an image.
-template <class Value>
+/// The image is read as `Value`, or is absent if that is void. It is summed as `Real`, which has
+/// digits and range to spare, or exactly if that is an integer.
+template <class Value, class Real>
 class Accumulator {
  public:
   void add_row(const uint32_t* labels, const Value* values, int64_t count,
@@ -46,7 +47,7 @@ class Accumulator {
       Entry& entry = entry_for(label);
       add_place(entry.moments, {at[VX_X] + start, at[VX_Y], at[VX_Z]}, end - start);
       if constexpr (!std::is_void_v<Value>) {
-        add_values(entry, {values + start, values + end});
+        add_values(entry, std::span(values + start, values + end));
       }
     }
   }
@@ -57,7 +58,7 @@ class Accumulator {
     for (auto& [label, entry] : entries_) {
       Moments& moments = all.emplace_back(entry.moments);
       moments.label = label;
-      if (std::is_same_v<Value, double> && moments.values > 0) {
+      if (std::is_floating_point_v<Real> && moments.values > 0) {
         moments.sum = entry.sum;
         moments.spread = entry.squares - static_cast<long double>(entry.distances) *
                                              entry.distances / moments.values;
@@ -70,10 +71,10 @@ class Accumulator {
   struct Entry {
     Moments moments;
     /// Distances from the label's first value keep the spread of large, close values.
-    double pivot = 0;
-    double sum = 0;
-    double distances = 0;
-    double squares = 0;
+    Real pivot = 0;
+    Real sum = 0;
+    Real distances = 0;
+    Real squares = 0;
   };
 
   static int64_t end_of_run(const uint32_t* labels, int64_t end, int64_t count) {
@@ -110,7 +111,9 @@ class Accumulator {
     }
   }
 
-  static void add_values(Entry& entry, std::span<const int64_t> values) {
+  static void add_values(Entry& entry, std::span<const int64_t> values)
+    requires std::is_integral_v<Real>
+  {
     int64_t sum = 0;
     UnsignedWide squares = 0;
     int64_t least = values[0];
@@ -129,16 +132,19 @@ class Accumulator {
     moments.greatest = std::max(moments.greatest, static_cast<double>(greatest));
   }
 
-  static void add_values(Entry& entry, std::span<const double> values) {
+  template <class T>
+  static void add_values(Entry& entry, std::span<const T> values)
+    requires std::is_floating_point_v<Real>
+  {
     Moments& moments = entry.moments;
-    for (const double value : values) {
+    for (const Real value : values) {
       if (!std::isnan(value)) {
         entry.pivot = moments.values++ == 0 ? value : entry.pivot;
         entry.sum += value;
         entry.distances += value - entry.pivot;
         entry.squares += (value - entry.pivot) * (value - entry.pivot);
-        moments.least = std::min(moments.least, value);
-        moments.greatest = std::max(moments.greatest, value);
+        moments.least = std::min(moments.least, static_cast<double>(value));
+        moments.greatest = std::max(moments.greatest, static_cast<double>(value));
       }
     }
   }
@@ -147,7 +153,7 @@ class Accumulator {
   std::array<std::pair<uint32_t, Entry*>, 512> recent_{};
 };
 
-template <class Value>
+template <class Value, class Real = Value>
 std::vector<Moments> accumulate(const vx::Call& call) {
   using Stored = std::conditional_t<std::is_void_v<Value>, char, Value>;
   const vx_region& region = call.region();
@@ -163,7 +169,7 @@ std::vector<Moments> accumulate(const vx::Call& call) {
   std::vector<std::vector<Moments>> parts(vx::divide_up(rows, grain));
   vx::parallel_ranges(call.host(), rows, grain, [&](int64_t first, int64_t last, int) {
     call.progress(static_cast<double>(first) / static_cast<double>(rows));
-    Accumulator<Value> accumulator;
+    Accumulator<Value, Real> accumulator;
     std::vector<uint32_t> spare_labels(piece);
     std::vector<Stored> spare_values(piece);
     for (int64_t row = first; row < last; ++row) {
@@ -185,9 +191,15 @@ std::vector<Moments> accumulate(const vx::Call& call) {
 
 std::vector<Moments> moments_on_host(const vx::Call& call) {
   if (call.input_count() == 1) {
-    return accumulate<void>(call);
+    return accumulate<void, int>(call);
   }
-  return sums_exactly(call.input(1).type) ? accumulate<int64_t>(call) : accumulate<double>(call);
+  switch (call.input(1).type) {
+    case VX_UINT64: return accumulate<uint64_t, long double>(call);
+    case VX_INT64: return accumulate<int64_t, long double>(call);
+    case VX_FLOAT32: return accumulate<float, double>(call);
+    case VX_FLOAT64: return accumulate<double, long double>(call);
+    default: return accumulate<int64_t>(call);
+  }
 }
 
 }  // namespace measurement

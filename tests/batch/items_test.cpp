@@ -1,60 +1,7 @@
 // Wildcards, pairing, gathered tables, and what a batch refuses.
-#include "support/devices.hpp"
-#include "support/files.hpp"
-#include "support/volume.hpp"
+#include "batch.hpp"
 
-namespace {
-
-using namespace support;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using Status = voxloom::ItemReport::Status;
-
-class Batch : public testing::Test {
- protected:
-  void add_image(const std::string& name, double value = 1) const {
-    context_.write(Volume({2, 2}, value).image(PixelType::uint8), folder_ / name);
-  }
-
-  [[nodiscard]] voxloom::Report run(const std::string& inputs, const std::string& outputs,
-                                    const voxloom::BatchOptions& options = {}) const {
-    write_file(
-        folder_ / "p.yaml",
-        "inputs: {" + inputs +
-            "}\n"
-            "steps: [{id: sum, op: add, in: [a, b], type: uint8}, {id: table, op: measure}]\n"
-            "outputs: {" +
-            outputs + "}");
-    return context_.run_batch(voxloom::Pipeline::load(folder_ / "p.yaml"), options);
-  }
-
-  [[nodiscard]] std::string refusal(const std::string& inputs, const std::string& outputs) const {
-    return error_of([&] { std::ignore = run(inputs, outputs); });
-  }
-
-  /// The first `count` cells of each line.
-  [[nodiscard]] std::vector<std::string> rows_of(const std::string& name, int count) const {
-    std::vector<std::string> rows;
-    std::istringstream lines(read_file(folder_ / name));
-    for (std::string line; std::getline(lines, line);) {
-      size_t end = 0;
-      for (int cell = 0; cell < count; ++cell) {
-        end = line.find(',', end + 1);
-      }
-      rows.push_back(line.substr(0, end));
-    }
-    return rows;
-  }
-
-  static std::vector<Status> statuses(const voxloom::Report& report) {
-    std::vector<Status> all;
-    std::ranges::transform(report.items, std::back_inserter(all), &voxloom::ItemReport::status);
-    return all;
-  }
-
-  TemporaryFolder folder_;
-  voxloom::Context context_{{.device = "cpu"}};
-};
+namespace batches {
 
 TEST_F(Batch, PairsInputsByTheirWildcardsAndGathersOneTable) {
   add_image("p2/A1.npy", 3);
@@ -117,15 +64,66 @@ TEST_F(Batch, RefusesBeforeAnyWork) {
 }
 
 TEST_F(Batch, AStopEndsTheRestAndGathersNothing) {
-  for (const char* name : {"1.npy", "2.npy", "3.npy"}) {
-    add_image(name);
+  for (int index = 0; index < 100; ++index) {
+    add_image(std::to_string(index) + ".npy");
   }
   std::stop_source source;
   const auto stop = [&](const voxloom::ItemReport&, size_t, size_t) { source.request_stop(); };
   const auto report =
       run("a: '{n}.npy', b: '{n}.npy'", "table: all.csv", {stop, source.get_token()});
-  EXPECT_THAT(statuses(report), ElementsAre(Status::done, Status::failed, Status::failed));
+  EXPECT_THAT(statuses(report), testing::Contains(Status::done));
+  EXPECT_TRUE(report.items.back().cancelled);
   EXPECT_FALSE(std::filesystem::exists(folder_ / "all.csv"));
 }
 
-}  // namespace
+TEST_F(Batch, FailFastStartsNothingAfterAFailure) {
+  add_image("1.npy");
+  write_file(folder_ / "2.npy", "damaged");
+  add_image("3.npy");
+  const auto report = run("a: '{n}.npy', b: '{n}.npy'", "sum: 'out/{n}.npy'", {.fail_fast = true});
+  EXPECT_THAT(statuses(report), ElementsAre(Status::done, Status::failed, Status::failed));
+  EXPECT_TRUE(report.items[2].cancelled);
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "out/3.npy"));
+}
+
+TEST_F(Batch, AnImageWithoutObjectsAddsNoRows) {
+  add_image("1.npy", 0);
+  const auto report = run("a: '{n}.npy', b: '{n}.npy'", "table: all.csv");
+  EXPECT_THAT(statuses(report), ElementsAre(Status::done));
+  EXPECT_THAT(rows_of("all.csv", 2), ElementsAre("n,label"));
+}
+
+TEST_F(Batch, AWildcardWithAColumnsNameGetsAnotherHeading) {
+  add_image("x.npy");
+  std::ignore = run("a: '{label}.npy', b: '{label}.npy'", "table: all.csv");
+  EXPECT_THAT(rows_of("all.csv", 2), ElementsAre("item_label,label", "x,2"));
+}
+
+TEST_F(Batch, PathsTakeParameters) {
+  add_image("day3/a.npy", 4);
+  std::ignore = run_file(
+      "params: {day: day3}\ninputs: {a: $day/a.npy}\nsteps: [{id: b, op: abs}]\noutputs: {b: "
+      "$day.npy}");
+  EXPECT_EQ(first_value("day3.npy"), 4);
+}
+
+TEST_F(Batch, TheCallersOwnFilesAreRefusedAsOutputsAre) {
+  add_image("a.npy");
+  for (const char* name : {"a.npy", "sum.npy", "p.yaml"}) {
+    EXPECT_THAT(error_of([&] {
+                  std::ignore = run("a: a.npy, b: a.npy", "sum: sum.npy",
+                                    {.other_outputs = {folder_ / name}});
+                }),
+                HasSubstr("would overwrite"));
+  }
+}
+
+TEST_F(Batch, AnOutputKeepsOffAnInputsDataFile) {
+  add_image("a.mhd", 5);
+  std::filesystem::rename(folder_ / "a.mhd", folder_ / "renamed.mhd");
+  const auto report = run("a: renamed.mhd, b: renamed.mhd", "sum: a.mhd");
+  EXPECT_THAT(report.items.at(0).error, HasSubstr("would overwrite a file of the input"));
+  EXPECT_EQ(first_value("renamed.mhd"), 5);
+}
+
+}  // namespace batches

@@ -1,0 +1,15 @@
+// Pieces of the pages that the command writes.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cli {
+
+/// Safe as an element's text and as a quoted attribute.
+std::string escaped(std::string_view text);
+
+/// "data:TYPE;base64,..."
+std::string data_url(std::string_view media_type, std::string_view bytes);
+
+}  // namespace cli

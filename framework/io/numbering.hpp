@@ -1,0 +1,25 @@
+// Files whose names count: slice_001.tif, slice_002.tif and so on.
+#pragma once
+
+#include <optional>
+
+#include "io/source_files.hpp"
+
+namespace voxloom::host {
+
+struct NumberField {
+  size_t start;
+  size_t length;
+};
+
+/// The first "%d" or "%03d" in a name. Either stands for any run of digits.
+std::optional<NumberField> number_field(std::string_view name);
+
+/// The files that a path with a number field stands for, in no order.
+Paths files_numbered_like(const std::filesystem::path& pattern);
+
+/// Sorts files by the one number in which their names differ. Throws, naming `subject`, if they
+/// differ in more, or if a number is missing or comes twice.
+Paths in_number_order(Paths files, const std::filesystem::path& subject);
+
+}  // namespace voxloom::host
