@@ -154,6 +154,19 @@ TEST_F(MetaImage, ReadsCompressedPixelsInEitherByteOrder) {
   EXPECT_THAT(read_error(file(fields, packed.substr(0, bytes - 2))), HasSubstr("cut short"));
 }
 
+TEST_F(MetaImage, StatesTheSizeOfAZlibStream) {
+  write(support::row_of(values), "a.mhd#compression=gzip");
+  const std::string packed = bytes_of("a.mhd.zraw");
+  EXPECT_THAT(bytes_of("a.mhd"), testing::ContainsRegex("CompressedDataSize = +" +
+                                                        std::to_string(packed.size()) + "\n"));
+  std::vector<int16_t> unpacked(values.size());
+  uLongf bytes = raw(values).size();
+  ASSERT_EQ(uncompress(reinterpret_cast<Bytef*>(unpacked.data()), &bytes,
+                       reinterpret_cast<const Bytef*>(packed.data()), packed.size()),
+            Z_OK);
+  EXPECT_EQ(unpacked, values);
+}
+
 TEST_F(MetaImage, TheMatrixListsOneAxisAfterAnother) {
   const Geometry geometry =
       read(file("DimSize = 3 2\nTransformMatrix = 0 1 -1 0\nElementSpacing = 2 3")).info().geometry;
@@ -165,6 +178,43 @@ TEST_F(MetaImage, NamesTheFieldThatIsDamaged) {
   EXPECT_THAT(read_error(file("DimSize = 3")), HasSubstr("DimSize is '3'"));
   EXPECT_THAT(read_error(file("DimSize = 3 2\nOffset = a b")), HasSubstr("Offset is 'a b'"));
   EXPECT_THAT(read_error(file("DimSize = 3 -2")), HasSubstr("along y"));
+}
+
+class Detached : public FormatTest {
+ protected:
+  [[nodiscard]] std::string nhdr(const std::string& data) const {
+    return put("in/a.nhdr",
+               "NRRD0005\ntype: short\ndimension: 2\nsizes: 3 2\nencoding: raw\nendian: "
+               "little\ndata file: " +
+                   data + "\n");
+  }
+  [[nodiscard]] std::string mhd(const std::string& data) const {
+    return put("in/a.mhd", "NDims = 2\nDimSize = 3 2\nElementType = MET_SHORT\nElementDataFile = " +
+                               data + "\n");
+  }
+};
+
+TEST_F(Detached, AnOutputCannotReplaceTheDataFile) {
+  put("in/b.npy", raw(values));
+  for (const std::string& name : {nhdr("b.npy"), mhd("b.npy")}) {
+    EXPECT_THAT(support::error_of([&] { context.convert(folder / name, folder / "in/b.npy"); }),
+                HasSubstr("overwrite"));
+    EXPECT_EQ(values_of<int16_t>(read(name)), values);
+  }
+}
+
+TEST_F(Detached, TheDataFileCannotLieOutsideTheFolder) {
+  put("b.raw", raw(values));
+  for (const std::string& data : {"../b.raw"s, (folder / "b.raw").string()}) {
+    EXPECT_THAT(read_error(nhdr(data)), HasSubstr("outside its folder"));
+    EXPECT_THAT(read_error(mhd(data)), HasSubstr("outside its folder"));
+  }
+}
+
+TEST_F(Detached, NrrdReadsNumberedDataFiles) {
+  put("in/1.raw", raw(values).substr(0, 6));
+  put("in/2.raw", raw(values).substr(6));
+  EXPECT_EQ(values_of<int16_t>(read(nhdr("%d.raw 1 2 1"))), values);
 }
 
 }  // namespace

@@ -8,11 +8,14 @@
 namespace formats {
 namespace {
 
+using testing::AllOf;
+using testing::Not;
+
 constexpr std::array medical = {"a.nii", "a.nii.gz", "a.nrrd", "a.nhdr", "a.mha", "a.mhd"};
 constexpr std::array with_axes = {"a.tif",  "a.ome.tif", "a.nii", "a.nii.gz",
                                   "a.nrrd", "a.nhdr",    "a.mha", "a.mhd"};
-constexpr std::array single_files = {"a.tif", "a.ome.tif", "a.nii", "a.nii.gz", "a.nrrd",
-                                     "a.mha", "a.npy",     "a.png", "a.jpg"};
+constexpr std::array single_files = {"a.tif", "a.ome.tif", "a.nii", "a.nii.gz", "a.nrrd", "a.mha",
+                                     "a.npy", "a.png",     "a.jpg", "a.bmp",    "a.gipl", "a.vtk"};
 
 const Geometry oblique = {
     {0.5, 0.75, 2}, {10, -20, 30}, {0.8, 0, 0.6, 0.6, 0, -0.8, 0, 1, 0}, "mm", 2.5};
@@ -148,16 +151,22 @@ TEST_F(RoundTrip, TiffKeepsCalibration) {
       expect_geometry(back, geometry);
     }
   }
-  const Geometry shifted = {.spacing = {0.5, 2, 1}, .origin = {3, -8, 0}, .unit = "um"};
-  expect_geometry(
-      round_trip(sample({PixelType::uint8, {5, 7}, "", shifted}), "a.tif").info().geometry,
-      shifted);
+  for (const char* unit : {"", "um"}) {
+    const Geometry shifted = {.spacing = {0.5, 2, 4}, .origin = {3, -8, 12}, .unit = unit};
+    for (const char* name : {"a.tif", "a.ome.tif"}) {
+      expect_geometry(
+          round_trip(sample({PixelType::uint8, {3, 5, 7}, "", shifted}), name).info().geometry,
+          shifted);
+    }
+  }
 }
 
 TEST_F(RoundTrip, WarnsOfALostDirection) {
-  for (const char* name : {"a.tif", "a.ome.tif", "a.png", "a.jpg", "a.npy"}) {
+  for (const char* name :
+       {"a.tif", "a.ome.tif", "a.png", "a.jpg", "a.npy", "a.bmp", "a.gipl", "a.mrc", "a.vtk"}) {
     warnings.clear();
-    write(sample({PixelType::uint8, {1, 5, 7}, "", oblique}), name);
+    const bool bytes = !std::string_view(name).ends_with("mrc");
+    write(sample({bytes ? PixelType::uint8 : PixelType::int16, {1, 5, 7}, "", oblique}), name);
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("direction"))) << name;
   }
 }
@@ -214,8 +223,10 @@ TEST_F(BadFile, AFullDiskGivesTheCauseAndLeavesNothing) {
         },
         voxloom::Error::Kind::file);
   };
-  for (const char* name : {"a.tif", "a.nii", "a.nii.gz", "a.nrrd", "a.nhdr", "a.mha", "a.mhd",
-                           "a.npy", "a.png", "a.jpg"}) {
+  for (const char* name :
+       {"a.tif", "a.nii", "a.nii.gz", "a.nrrd", "a.nhdr", "a.mha", "a.mhd", "a.npy", "a.png",
+        "a.jpg", "a.bmp", "a.gipl", "a.vtk", "a.tif#compression=deflate", "a.nhdr#compression=gzip",
+        "a.mha#compression=gzip"}) {
     EXPECT_THAT(error_writing(image, name), HasSubstr("File too large")) << name;
   }
   EXPECT_THAT(error_writing(table, "a.csv"), HasSubstr("File too large"));
@@ -230,7 +241,10 @@ TEST_F(BadFile, WhatAFormatCannotHoldIsRefusedWithAWayOut) {
   EXPECT_THAT(refusal(sample({PixelType::uint8, {2, 5, 7}, "cyx"}), "a.jpg"),
               HasSubstr("2 channels"));
   EXPECT_THAT(refusal(sample({PixelType::int64, {5, 7}}), "a.ome.tif"), HasSubstr("plain .tif"));
-  EXPECT_THAT(refusal(sample({PixelType::uint8, {5, 7}}), "a.hdr"), HasSubstr(".nii"));
+  EXPECT_THAT(refusal(sample({PixelType::uint8, {5, 7}}), "a.hdr"),
+              AllOf(HasSubstr(".nii"), Not(HasSubstr(" .hdr"))));
+  EXPECT_THAT(refusal(sample({PixelType::uint8, {5, 7}}), "a.tif#compression=gzip"),
+              HasSubstr("none, deflate, zstd, lzw"));
   EXPECT_THAT(refusal(sample({PixelType::uint8, {5, 7}}), "5%d.mhd"), HasSubstr("plainer"));
   EXPECT_THAT(folder.contents(), IsEmpty());
 }

@@ -1,132 +1,10 @@
-// TIFF files as other programs write them, built here with libtiff.
-#include <cstring>
+// The pages of one TIFF file, and their calibration.
+#include <numeric>
 
-#include <tiffio.h>
-
-#include "formats.hpp"
+#include "tiff_files.hpp"
 
 namespace formats {
 namespace {
-
-constexpr uint32_t width = 37;
-constexpr uint32_t height = 21;
-constexpr uint32_t block = 16;
-
-struct Recipe {
-  int pages = 1;
-  int samples = 1;
-  int bits = 8;
-  int compression = COMPRESSION_NONE;
-  int photometric = PHOTOMETRIC_MINISBLACK;
-  bool tiled = false;
-  bool planar = false;
-  const char* mode = "w";
-  std::string description{};
-  double resolution = 72;
-  /// The SubfileType of a smaller page that ends the file, or -1 for none.
-  int small_page = -1;
-};
-
-uint32_t value_at(const Recipe& recipe, uint32_t x, uint32_t y, int sample, int page) {
-  return (x * 5 + y * 311 + sample * 77 + page * 13) % (1U << recipe.bits);
-}
-
-/// A strip or tile, with `samples` from `first` on.
-std::vector<uint8_t> block_at(const Recipe& recipe, uint32_t left, uint32_t top, int first,
-                              int page) {
-  const uint32_t columns = recipe.tiled ? block : width;
-  const uint32_t rows = recipe.tiled ? block : std::min(block, height - top);
-  const int samples = recipe.planar ? 1 : recipe.samples;
-  const size_t row_bytes = (columns * samples * recipe.bits + 7) / 8;
-  std::vector<uint8_t> bytes(rows * row_bytes);
-  for (uint32_t y = 0; y < rows; ++y) {
-    for (uint32_t index = 0; index < columns * samples; ++index) {
-      const auto value = static_cast<uint16_t>(
-          value_at(recipe, left + index / samples, top + y, first + index % samples, page));
-      if (recipe.bits == 16) {
-        std::memcpy(&bytes[y * row_bytes + 2 * index], &value, 2);
-        continue;
-      }
-      for (int bit = 0; bit < recipe.bits; ++bit) {
-        const size_t place = index * recipe.bits + bit;
-        bytes[y * row_bytes + place / 8] |= (value >> (recipe.bits - 1 - bit) & 1)
-                                            << (7 - place % 8);
-      }
-    }
-  }
-  return bytes;
-}
-
-void write_page(TIFF* file, const Recipe& recipe, int page) {
-  TIFFSetField(file, TIFFTAG_IMAGEWIDTH, width);
-  TIFFSetField(file, TIFFTAG_IMAGELENGTH, height);
-  TIFFSetField(file, TIFFTAG_BITSPERSAMPLE, recipe.bits);
-  TIFFSetField(file, TIFFTAG_SAMPLESPERPIXEL, recipe.samples);
-  TIFFSetField(file, TIFFTAG_COMPRESSION, recipe.compression);
-  TIFFSetField(file, TIFFTAG_PHOTOMETRIC, recipe.photometric);
-  TIFFSetField(file, TIFFTAG_PLANARCONFIG,
-               recipe.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
-  TIFFSetField(file, TIFFTAG_XRESOLUTION, recipe.resolution);
-  TIFFSetField(file, TIFFTAG_YRESOLUTION, recipe.resolution);
-  TIFFSetField(file, recipe.tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, block);
-  if (recipe.tiled) {
-    TIFFSetField(file, TIFFTAG_TILEWIDTH, block);
-  }
-  if (recipe.photometric == PHOTOMETRIC_PALETTE) {
-    const std::vector<uint16_t> colours(size_t{1} << recipe.bits, 40000);
-    TIFFSetField(file, TIFFTAG_COLORMAP, colours.data(), colours.data(), colours.data());
-  }
-  uint32_t index = 0;
-  for (int sample = 0; sample < (recipe.planar ? recipe.samples : 1); ++sample) {
-    for (uint32_t y = 0; y < height; y += block) {
-      for (uint32_t x = 0; x < width; x += recipe.tiled ? block : width) {
-        std::vector<uint8_t> bytes = block_at(recipe, x, y, sample, page);
-        (recipe.tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(file, index++, bytes.data(),
-                                                                      std::ssize(bytes));
-      }
-    }
-  }
-  TIFFWriteDirectory(file);
-}
-
-class Tiff : public FormatTest {
- protected:
-  [[nodiscard]] std::string make(const Recipe& recipe) const {
-    const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(
-        TIFFOpen((folder / "a.tif").c_str(), recipe.mode), TIFFClose);
-    TIFFSetField(file.get(), TIFFTAG_IMAGEDESCRIPTION, recipe.description.c_str());
-    for (int page = 0; page < recipe.pages; ++page) {
-      write_page(file.get(), recipe, page);
-    }
-    if (recipe.small_page >= 0) {
-      uint8_t pixel = 0;
-      TIFFSetField(file.get(), TIFFTAG_SUBFILETYPE, recipe.small_page);
-      TIFFSetField(file.get(), TIFFTAG_IMAGEWIDTH, 1);
-      TIFFSetField(file.get(), TIFFTAG_IMAGELENGTH, 1);
-      TIFFWriteScanline(file.get(), &pixel, 0, 0);
-    }
-    return "a.tif";
-  }
-
-  /// Checks that the image's planes are these pages, for each sample in turn.
-  static void expect_pages(const Image& image, const Recipe& recipe,
-                           const std::vector<int>& pages) {
-    std::vector<double> expected;
-    for (int sample = 0; sample < recipe.samples; ++sample) {
-      for (const int page : pages) {
-        for (uint32_t index = 0; index < width * height; ++index) {
-          expected.push_back(value_at(recipe, index % width, index / width, sample, page));
-        }
-      }
-    }
-    EXPECT_TRUE(support::Volume(image).values == expected);
-  }
-};
-
-std::string ome(const std::string& attributes, const std::string& contents = "") {
-  return R"(<?xml version="1.0"?><OME><Image><Pixels SizeX="37" SizeY="21" )" + attributes + ">" +
-         contents + "</Pixels></Image></OME>";
-}
 
 TEST_F(Tiff, ReadsEveryLayoutAndCompression) {
   for (const int compression : {COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE,
@@ -146,10 +24,27 @@ TEST_F(Tiff, ReadsEveryLayoutAndCompression) {
 }
 
 TEST_F(Tiff, ReadsRegionsWhenMemoryIsShort) {
-  const Recipe recipe = {40, 3, 16, COMPRESSION_LZW, PHOTOMETRIC_RGB, true};
+  std::vector<int> pages(40);
+  std::iota(pages.begin(), pages.end(), 0);
   const voxloom::Context small({.device = "cpu", .memory = 64 << 10});
-  small.convert(folder / make(recipe), folder / "b.npy");
-  EXPECT_TRUE(identical(read("b.npy"), read("a.tif")));
+  for (const Recipe& recipe :
+       {Recipe{40, 3, 16, COMPRESSION_LZW, PHOTOMETRIC_RGB, true},
+        Recipe{40, 2, 12, COMPRESSION_LZW},
+        Recipe{40, 3, 16, COMPRESSION_NONE, PHOTOMETRIC_RGB, false, true, "wb"}}) {
+    small.convert(folder / make(recipe), folder / "b.npy");
+    expect_pages(read("b.npy"), recipe, pages);
+  }
+}
+
+TEST_F(Tiff, ComesBackToStripsThatItReadInPart) {
+  const Image image = sample({PixelType::uint16, {2, 301, 503}});
+  write(image, "a.tif#compression=zstd");
+  auto pipeline = voxloom::Pipeline::single("median", 1, {{"radius", "1"}});
+  pipeline.set_input("input1", folder / "a.tif").set_output("result", folder / "b.tif");
+  const voxloom::Context small({.device = "cpu", .memory = 128 << 10});
+  ASSERT_EQ(small.run_batch(pipeline).items.at(0).error, "");
+  EXPECT_TRUE(identical(read("b.tif"),
+                        std::get<Image>(context.apply("median", {image}, {{"radius", "1"}}))));
 }
 
 TEST_F(Tiff, WidensPackedBits) {
@@ -224,14 +119,14 @@ TEST_F(Tiff, RefusesWhatItWouldReadWrongly) {
   };
   const std::string two = R"(DimensionOrder="XYZCT" SizeZ="2")";
   EXPECT_THAT(error_for("ImageJ=1\nimages=6\nslices=6\n", 4), HasSubstr("promises 6 pages"));
-  EXPECT_THAT(error_for("ImageJ=1\nimages=6\n", 1), HasSubstr("one directory"));
+  EXPECT_THAT(error_for("ImageJ=1\nimages=6\n", 1), HasSubstr("cut short"));
   EXPECT_THAT(error_for("ImageJ=1\nslices=0\n", 1), HasSubstr("damaged"));
   EXPECT_THAT(error_for(ome(two), 1), HasSubstr("promises 2 pages"));
   EXPECT_THAT(error_for(ome(two, R"(<TiffData IFD="7"/>)"), 2), HasSubstr("does not have"));
   EXPECT_THAT(
       error_for(ome(two, "<TiffData><UUID>a</UUID></TiffData><TiffData><UUID>b</UUID></TiffData>"),
                 1),
-      HasSubstr("one of 2 files"));
+      HasSubstr("no name for the file a"));
 }
 
 TEST_F(Tiff, LeavesOutThumbnailsAndWarnsOfOtherPages) {
@@ -246,6 +141,40 @@ TEST_F(Tiff, DamagedCompressedPixelsAreAnError) {
   std::string bytes = bytes_of(make({.compression = COMPRESSION_ADOBE_DEFLATE}));
   bytes.replace(8, 20, 20, '\xff');
   EXPECT_THAT(read_error(put("b.tif", bytes)), HasSubstr("damaged"));
+}
+
+TEST_F(Tiff, ReadsPlanesThatFollowOneDirectory) {
+  const Image image = sample({PixelType::uint16, {2, 3, 5, 7}, "tzyx"});
+  write(support::Volume({5, 7}).image(PixelType::uint16), "one.tif");
+  for (const std::string description :
+       {"ImageJ=1.53\nimages=6\nslices=3\nframes=2\n",
+        R"({"shape": [2, 3, 5, 7], "axes": "TZYX", "truncated": true})"}) {
+    std::string bytes = bytes_of("one.tif");
+    bytes.replace(bytes.size() - 70, 70, raw(values_of<uint16_t>(image)));
+    put("a.tif", bytes);
+    const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(
+        TIFFOpen((folder / "a.tif").c_str(), "r+"), TIFFClose);
+    TIFFSetField(file.get(), TIFFTAG_IMAGEDESCRIPTION, description.c_str());
+    TIFFRewriteDirectory(file.get());
+    const Image back = read("a.tif");
+    EXPECT_EQ(back.info().axes, "tzyx");
+    EXPECT_TRUE(identical(back, image));
+  }
+}
+
+TEST_F(Tiff, ReadsTheAxesOfLsm) {
+  std::string record(128, '\0');
+  record.replace(16, 12, raw<int32_t>({3, 2, 2}));
+  record.replace(40, 24, raw<double>({0.25e-6, 0.25e-6, 2e-6}));
+  record.replace(112, 8, raw<double>({1.5}));
+  Recipe recipe = {.pages = 6, .samples = 2, .planar = true, .lsm_record = record};
+  const Image image = read(make(recipe, "a.lsm"));
+  EXPECT_THAT(image.info().shape, ElementsAre(2, 2, 3, height, width));
+  EXPECT_THAT(image.info().geometry.spacing, Pointwise(DoubleNear(1e-9), {0.25, 0.25, 2.0}));
+  EXPECT_EQ(image.info().geometry.time_step, 1.5);
+  EXPECT_EQ(values_of<uint8_t>(image)[6 * width * height], value_at(recipe, 0, 0, 0, 3));
+  recipe.pages = 12;
+  EXPECT_THAT(read_error(make(recipe, "a.lsm")), HasSubstr("several positions"));
 }
 
 TEST_F(Tiff, WritesPlanesWithoutGapsAsImageJNeeds) {

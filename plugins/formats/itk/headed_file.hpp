@@ -1,44 +1,31 @@
 // Formats with a text header, followed by the pixels or naming a file that holds them. ITK reports
-// neither a short file nor a full disk reliably, so the pixels move through these classes.
+// neither a short file nor a full disk reliably, so the pixels do not move through it.
 #pragma once
 
-#include <optional>
-
-#include "storage/layout.hpp"
-#include "storage/source.hpp"
+#include "storage/gzip.hpp"
 
 namespace itk_formats {
 
-/// Where and how a header says that the pixels are stored.
-struct StoredPixels {
-  std::shared_ptr<const storage::File> file;
-  int64_t start = 0;
-  storage::Compression compression = storage::Compression::none;
-  /// Before the pixels, once they are uncompressed.
-  int64_t skipped = 0;
-  bool swapped = false;
-
-  void require(const vx_image_info& info) const {
-    storage::Source source(file, start, compression);
-    source.skip(skipped);
-    source.require_pixels(info);
-  }
-  void read(const vx_image_info& info, char* pixels) const {
-    storage::Source source(file, start, compression);
-    source.skip(skipped);
-    source.read_pixels(info, swapped, pixels);
-  }
+/// What a header says of its pixels.
+struct DataPlace {
+  /// Empty if they follow the header.
+  std::string file;
+  bool compressed = false;
+  /// The length of a header does not depend on this.
+  int64_t compressed_bytes = 0;
 };
 
-/// Writes uncompressed pixels with their channels interleaved. `Header` has these members:
+/// Writes pixels with their channels interleaved. `Header` has these members:
 ///
 ///     static constexpr const char* detached_extension;
-///     static std::string text(const vx_image_info&, const std::string& data_file_or_empty);
+///     static constexpr const char* compressed_extension;
+///     static constexpr storage::Framing framing;
+///     static std::string text(const vx_image_info&, const DataPlace&);
 template <class Header>
 class HeadedWriter {
  public:
-  static void check(const char* path, const vx_image_info&, const vx_sink*) {
-    const std::string name = data_file(path);
+  static void check(const vx::File& file, const vx_image_info&, const vx_sink*) {
+    const std::string name = place_for(file).file;
     if (name.find_first_of("%\r\n\\") != std::string::npos || name.starts_with(' ') ||
         name.starts_with("LIST")) {
       throw vx::file_error(
@@ -46,31 +33,69 @@ class HeadedWriter {
     }
   }
 
-  HeadedWriter(const vx_host* host, const char* path, const vx_image_info& info)
-      : layout_(host, info, storage::interleaved_order),
-        file_(std::in_place, path, storage::File::new_file) {
-    const std::string name = data_file(path);
-    file_->append(Header::text(info, name));
-    if (!name.empty()) {
-      file_->close();
-      file_.emplace(std::filesystem::path(path).replace_filename(name), storage::File::new_file);
+  HeadedWriter(const vx_host* host, const vx::File& file, const vx_image_info& info)
+      : info_(info),
+        place_(place_for(file)),
+        file_(file.path(), storage::File::new_file),
+        pixels_(host, info, storage::interleaved_order) {
+    const std::filesystem::path folder = std::filesystem::path(file.path()).parent_path();
+    file_.append(Header::text(info, place_));
+    if (!place_.file.empty()) {
+      detached_.emplace(folder / place_.file, storage::File::new_file);
     }
+    const storage::File& data = detached_ ? *detached_ : file_;
+    if (!place_.compressed) {
+      pixels_.store_in(data, data.size());
+      return;
+    }
+    pixels_.compress_with(
+        [this, host, &data](const storage::ReadBytes& read) {
+          const int64_t start = data.size();
+          storage::append_deflated(host, data, Header::framing, "", vx::byte_count(info_), read);
+          place_.compressed_bytes = data.size() - start;
+          const std::string header = Header::text(info_, place_);
+          file_.write(0, header.data(), std::ssize(header));
+        },
+        folder);
   }
 
-  void write(const vx_region&, const void* pixels) const {
-    layout_.store(pixels, [&](std::string_view stored) { file_->append(stored); });
+  void write(const vx_region& region, const void* pixels) { pixels_.write(region, pixels); }
+  void commit() {
+    pixels_.finish();
+    if (detached_) {
+      detached_->close();
+    }
+    file_.close();
   }
-  void commit() { file_->close(); }
 
  private:
-  /// It keeps the header's extension, so that a.mhd and a.nhdr do not share a.raw.
-  static std::string data_file(const std::filesystem::path& path) {
-    const bool detached = strcasecmp(path.extension().c_str(), Header::detached_extension) == 0;
-    return detached ? path.filename().string() + ".raw" : "";
+  /// A data file keeps the header's extension, so that a.mhd and a.nhdr do not share a.raw.
+  static DataPlace place_for(const vx::File& file) {
+    const std::filesystem::path path = file.path();
+    const bool compressed = file.choice("compression", {"none", "gzip"}) == "gzip";
+    if (!storage::has_extension(path, Header::detached_extension)) {
+      return {"", compressed};
+    }
+    return {path.filename().string() + (compressed ? Header::compressed_extension : ".raw"),
+            compressed};
   }
 
-  storage::Layout layout_;
-  std::optional<storage::File> file_;
+  vx_image_info info_;
+  DataPlace place_;
+  storage::File file_;
+  std::optional<storage::File> detached_;
+  storage::PixelWriter pixels_;
 };
+
+template <class Reader, class Header>
+vx_format headed_format(const char* name, const char* summary, const char* const* extensions) {
+  static constexpr auto write_options = std::to_array<const char*>({"compression", nullptr});
+  vx_format format = vx::format(name, summary, extensions);
+  format.flags = VX_FORMAT_READS_REGIONS | VX_FORMAT_WRITES_REGIONS;
+  format.write_options = write_options.data();
+  vx::set_reader<Reader>(format);
+  vx::set_writer<HeadedWriter<Header>>(format);
+  return format;
+}
 
 }  // namespace itk_formats

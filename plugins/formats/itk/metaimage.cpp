@@ -1,11 +1,16 @@
 // MetaImage, with the pixels in the header's file or in one other.
 #include <bit>
+#include <iomanip>
 
 #include "formats.hpp"
 #include "headed_file.hpp"
 #include "image_io.hpp"
 #include "storage/fields.hpp"
+#include "storage/pixel_reader.hpp"
 #include "storage/space.hpp"
+
+// These come after image_io.hpp.
+#include <itkMetaImageIO.h>
 
 namespace itk_formats {
 namespace {
@@ -116,67 +121,71 @@ void describe(const itk::MetaImageIO& io, vx_image_info& info, const vx_sink* wa
 
 class Reader {
  public:
-  Reader(const vx_host* host, const char* path, vx_image_info& info, const vx_sink* warnings)
-      : host_(host), stored_{std::make_shared<storage::File>(path, O_RDONLY)} {
-    const std::string header = header_of(*stored_.file);
+  Reader(const vx_host* host, const vx::File& file, vx_image_info& info, const vx_sink* warnings) {
+    const auto own = std::make_shared<storage::File>(file.path(), O_RDONLY);
+    const std::string header = header_of(*own);
     const storage::Fields fields(header);
     check_header(header, fields);
     info.type = element_type(fields.text("ElementType"));
     const auto io = itk::MetaImageIO::New();
-    io->SetFileName(path);
+    io->SetFileName(file.path());
     call_itk([&] { io->ReadImageInformation(); });
     describe(*io, info, warnings);
-    info_ = info;
-    locate(path, *io->GetMetaImagePointer(), fields, std::ssize(header));
-    stored_.require(info);
+    storage::StoredPixels stored{own, std::ssize(header)};
+    locate(file.path(), *io->GetMetaImagePointer(), fields, info, stored);
+    pixels_.emplace(host, info, storage::interleaved_order, stored);
   }
 
-  void read(const vx_region&, void* pixels) const {
-    storage::Layout(host_, info_, storage::interleaved_order).load(pixels, [&](char* stored) {
-      stored_.read(info_, stored);
-    });
-  }
+  void read(const vx_region& region, void* pixels) { pixels_->read(region, pixels); }
+  [[nodiscard]] const std::vector<std::filesystem::path>& companions() const { return companions_; }
 
  private:
+  /// `stored` starts as what follows the header.
   void locate(const std::filesystem::path& path, const MetaImage& image,
-              const storage::Fields& fields, int64_t header_bytes) {
+              const storage::Fields& fields, const vx_image_info& info,
+              storage::StoredPixels& stored) {
     const std::string name = fields.text("ElementDataFile");
     if (!image.BinaryData() || name.starts_with("LIST") || name.find('%') != std::string::npos) {
       throw vx::file_error("its pixels are text or lie in several files; save it as one .mha file");
     }
-    if (strcasecmp(name.c_str(), "LOCAL") == 0) {
-      stored_.start = header_bytes;
-    } else {
-      stored_.file = storage::open_data_file(path.parent_path() / name);
+    if (strcasecmp(name.c_str(), "LOCAL") != 0) {
+      companions_.push_back(storage::companion_path(path, name));
+      stored = {storage::open_data_file(companions_.back())};
     }
-    stored_.swapped = image.BinaryDataByteOrderMSB() != big_endian;
-    stored_.compression =
+    stored.swapped = image.BinaryDataByteOrderMSB() != big_endian;
+    stored.compression =
         image.CompressedData() ? storage::Compression::deflate : storage::Compression::none;
     // A HeaderSize of -1 means that the pixels end the file.
     const auto skipped = fields.number<int64_t>("HeaderSize", 0);
     if (skipped > 0) {
-      stored_.start = skipped;
+      stored.start = skipped;
     } else if (skipped == -1 && !image.CompressedData()) {
-      stored_.start = std::max(
-          stored_.start, vx::cast<int64_t>(stored_.file->size() - storage::promised_bytes(info_)));
+      stored.start = std::max(
+          stored.start, vx::cast<int64_t>(stored.file->size() - storage::promised_bytes(info)));
     }
   }
 
-  const vx_host* host_;
-  vx_image_info info_{};
-  StoredPixels stored_;
+  std::vector<std::filesystem::path> companions_;
+  std::optional<storage::PixelReader> pixels_;
 };
 
 struct MetaHeader {
   static constexpr const char* detached_extension = ".mhd";
+  static constexpr const char* compressed_extension = ".zraw";
+  static constexpr storage::Framing framing = storage::Framing::zlib;
 
-  static std::string text(const vx_image_info& info, const std::string& data_file) {
+  static std::string text(const vx_image_info& info, const DataPlace& data) {
     const int spatial = vx::spatial_rank(info);
     const int rank = vx::has_axis(info, VX_T) ? 4 : spatial;
     const double scale = vx::millimetres(info.unit);
     std::string text = vx::text("ObjectType = Image\nNDims = ", rank, "\nBinaryData = True\n",
                                 "BinaryDataByteOrderMSB = ", big_endian ? "True" : "False",
-                                "\nCompressedData = False\n");
+                                "\nCompressedData = ", data.compressed ? "True\n" : "False\n");
+    if (data.compressed) {
+      constexpr int most_digits = 19;
+      text +=
+          vx::text("CompressedDataSize = ", std::setw(most_digits), data.compressed_bytes, '\n');
+    }
     const auto add = [&](const char* key, int count, const auto& value) {
       text += vx::text(key, " =");
       for (int index = 0; index < count; ++index) {
@@ -199,7 +208,7 @@ struct MetaHeader {
       text += vx::text("ElementNumberOfChannels = ", info.shape[VX_C], '\n');
     }
     return text + vx::text("ElementType = ", element_types[info.type],
-                           "\nElementDataFile = ", data_file.empty() ? "LOCAL" : data_file, '\n');
+                           "\nElementDataFile = ", data.file.empty() ? "LOCAL" : data.file, '\n');
   }
 };
 
@@ -207,12 +216,11 @@ struct MetaHeader {
 
 vx_format metaimage_format() {
   static constexpr auto extensions = std::to_array<const char*>({".mha", ".mhd", nullptr});
-  vx_format format = vx::format("metaimage", "MetaImage, through ITK.", extensions.data());
+  vx_format format =
+      headed_format<Reader, MetaHeader>("metaimage", "MetaImage, through ITK.", extensions.data());
   format.probe = [](vx_bytes head) -> uint32_t {
     return storage::text_of(head).starts_with("ObjectType = Image");
   };
-  vx::set_reader<Reader>(format);
-  vx::set_writer<HeadedWriter<MetaHeader>>(format);
   return format;
 }
 

@@ -121,10 +121,10 @@ void write_axis(const vx_image_info& info, int role, NrrdAxisInfo& axis) {
   }
 }
 
-std::string printed(const Nrrd& nrrd) {
+std::string printed(const Nrrd& nrrd, bool compressed) {
   const NrrdStatePointer state(nrrdIoStateNew(), nrrdIoStateNix);
   state->format = nrrdFormatNRRD;
-  state->encoding = nrrdEncodingRaw;
+  state->encoding = compressed ? nrrdEncodingGzip : nrrdEncodingRaw;
   state->skipData = 1;
   char* text = nullptr;
   check_nrrd(nrrdStringWrite(&text, &nrrd, state.get()));
@@ -183,7 +183,7 @@ storage::AxisOrder read_nrrd_header(const Nrrd& nrrd, vx_image_info& info,
   return order;
 }
 
-std::string NrrdHeader::text(const vx_image_info& info, const std::string& data_file) {
+std::string NrrdHeader::text(const vx_image_info& info, const DataPlace& data) {
   std::vector<int> roles;
   std::vector<size_t> sizes;
   for (const int role : storage::interleaved_order) {
@@ -204,7 +204,8 @@ std::string NrrdHeader::text(const vx_image_info& info, const std::string& data_
   for (size_t index = 0; index < roles.size(); ++index) {
     write_axis(info, roles[index], nrrd->axis[index]);
   }
-  return printed(*nrrd) + (data_file.empty() ? "\n\n" : "\ndata file: " + data_file + "\n");
+  return printed(*nrrd, data.compressed) +
+         (data.file.empty() ? "\n\n" : "\ndata file: " + data.file + "\n");
 }
 
 }  // namespace itk_formats

@@ -6,7 +6,7 @@
 
 #include <NrrdIO.h>
 
-#include "storage/layout.hpp"
+#include "headed_file.hpp"
 
 namespace itk_formats {
 
@@ -23,7 +23,10 @@ storage::AxisOrder read_nrrd_header(const Nrrd& nrrd, vx_image_info& info, const
 
 struct NrrdHeader {
   static constexpr const char* detached_extension = ".nhdr";
-  static std::string text(const vx_image_info& info, const std::string& data_file);
+  static constexpr const char* compressed_extension = ".raw.gz";
+  static constexpr storage::Framing framing = storage::Framing::gzip;
+
+  static std::string text(const vx_image_info& info, const DataPlace& data);
 };
 
 }  // namespace itk_formats

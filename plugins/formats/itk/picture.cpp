@@ -1,10 +1,11 @@
 #include "picture.hpp"
 
-#include <sys/mman.h>
-#include <sys/resource.h>
-
 #include "image_io.hpp"
 #include "storage/geometry.hpp"
+
+// These come after image_io.hpp.
+#include <itkJPEGImageIO.h>
+#include <itkPNGImageIO.h>
 
 namespace itk_formats {
 namespace {
@@ -20,16 +21,6 @@ itk::ImageIOBase::Pointer new_writer(PictureKind kind) {
   io->SetQuality(95);
   io->SetProgressive(false);
   return io.GetPointer();
-}
-
-/// The process's limit on the size of files applies to those in memory too.
-void require_room(const vx_image_info& info) {
-  constexpr int64_t room_for_headers = 4096;
-  const rlim_t largest = 2 * vx::byte_count(info) + room_for_headers;
-  rlimit limit{};
-  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < largest) {
-    throw vx::file_error("File too large for the limit that `ulimit -f` sets");
-  }
 }
 
 }  // namespace
@@ -73,23 +64,15 @@ void check_picture(PictureKind kind, const vx_image_info& info, const vx_sink* w
   storage::warn_of_lost_direction(name, info, warnings);
 }
 
-// ITK writes to a file in memory, because its PNG writer crashes when a write fails.
 std::string encode_picture(PictureKind kind, const vx_image_info& info,
                            std::string_view interleaved) {
-  require_room(info);
-  const storage::File memory(memfd_create("picture", MFD_CLOEXEC));
-  const itk::ImageIOBase::Pointer io = new_writer(kind);
-  io->SetFileName(vx::text("/proc/self/fd/", memory.handle()));
+  itk::ImageIOBase::Pointer io = new_writer(kind);
   io->SetNumberOfDimensions(2);
   for (const int axis : {VX_X, VX_Y}) {
     io->SetDimensions(axis, info.shape[axis]);
     io->SetSpacing(axis, 1);
   }
-  io->SetNumberOfComponents(info.shape[VX_C]);
-  io->SetComponentType(info.type == VX_UINT8 ? itk::IOComponentEnum::UCHAR
-                                             : itk::IOComponentEnum::USHORT);
-  call_itk([&] { io->Write(&interleaved.front()); });
-  return memory.contents();
+  return encode(std::move(io), info, interleaved);
 }
 
 }  // namespace itk_formats

@@ -38,8 +38,8 @@ class Escape {
 template <class Decoder>
 class PictureReader {
  public:
-  PictureReader(const vx_host* host, const char* path, vx_image_info& info, const vx_sink*)
-      : host_(host), contents_(storage::File(path, O_RDONLY).contents()) {
+  PictureReader(const vx_host* host, const vx::File& file, vx_image_info& info, const vx_sink*)
+      : host_(host), contents_(storage::File(file.path(), O_RDONLY).contents()) {
     if (!contents_.starts_with(Decoder::magic)) {
       throw vx::file_error(contents_.empty()
                                ? "it is empty"
@@ -68,12 +68,12 @@ std::string encode_picture(PictureKind kind, const vx_image_info& info,
 template <PictureKind kind>
 class PictureWriter {
  public:
-  static void check(const char*, const vx_image_info& info, const vx_sink* warnings) {
+  static void check(const vx::File&, const vx_image_info& info, const vx_sink* warnings) {
     check_picture(kind, info, warnings);
   }
 
-  PictureWriter(const vx_host* host, const char* path, const vx_image_info& info)
-      : host_(host), file_(path, storage::File::new_file), info_(info) {}
+  PictureWriter(const vx_host* host, const vx::File& file, const vx_image_info& info)
+      : host_(host), file_(file.path(), storage::File::new_file), info_(info) {}
 
   void write(const vx_region&, const void* pixels) const {
     storage::Layout(host_, info_, storage::interleaved_order)

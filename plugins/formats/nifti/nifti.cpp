@@ -3,16 +3,13 @@
 
 #include "header.hpp"
 #include "storage/gzip.hpp"
+#include "storage/pixel_reader.hpp"
 
 namespace nifti {
 namespace {
 
 namespace fs = std::filesystem;
-using FilePointer = std::shared_ptr<const storage::File>;
-
-bool has_extension(const fs::path& path, const char* extension) {
-  return strcasecmp(path.extension().c_str(), extension) == 0;
-}
+using storage::has_extension;
 
 /// The contents decide, because downloads and archives often leave the name wrong.
 storage::Compression compression_of(const storage::File& file) {
@@ -28,107 +25,105 @@ fs::path image_file_of(const fs::path& header) {
 
 class Reader {
  public:
-  Reader(const vx_host* host, const char* path, vx_image_info& info, const vx_sink* warnings)
-      : host_(host),
-        file_(std::make_shared<storage::File>(path, O_RDONLY)),
-        compression_(compression_of(*file_)) {
-    if (file_->size() == 0) {
+  Reader(const vx_host* host, const vx::File& file, vx_image_info& info, const vx_sink* warnings) {
+    storage::StoredPixels stored{std::make_shared<storage::File>(file.path(), O_RDONLY)};
+    if (stored.file->size() == 0) {
       throw vx::file_error("it is empty");
     }
-    storage::Source start(file_, 0, compression_);
+    stored.compression = compression_of(*stored.file);
+    storage::Source start(stored.file, 0, stored.compression);
     header_ = read_header(start, warnings);
     if (header_.pair) {
       // These bytes are all pixels, which could start as gzip does.
-      const fs::path pixels = image_file_of(path);
-      file_ = storage::open_data_file(pixels);
-      compression_ =
+      const fs::path& pixels = companions_.emplace_back(image_file_of(file.path()));
+      stored.file = storage::open_data_file(pixels);
+      stored.compression =
           has_extension(pixels, ".gz") ? storage::Compression::deflate : storage::Compression::none;
     }
-    storage::Source source(file_, 0, compression_);
-    source.skip(header_.offset);
-    source.require_pixels(header_.info);
+    stored.skipped = header_.offset;
+    stored.swapped = header_.swapped;
+    pixels_.emplace(host, header_.info, axis_order(header_.info), stored);
     info = header_.info;
     info.type = scaled() ? vx::real_type(info.type) : info.type;
   }
 
-  void read(const vx_region& all, void* pixels) const {
+  void read(const vx_region& region, void* pixels) {
+    pixels_->read(region, pixels);
     if (!scaled()) {
-      read_stored(pixels);
       return;
     }
-    vx::with_type(header_.info.type, [&]<class T>(T) {
+    // A scaled value is at least as wide as a stored one, so this works in place from the end.
+    vx::with_type(header_.info.type, [&]<class T>(T stored) {
       using Real = std::conditional_t<vx::real_type(vx::type_of<T>) == VX_FLOAT32, float, double>;
-      std::vector<T> stored(vx::element_count(all));
-      read_stored(stored.data());
-      std::ranges::transform(stored, static_cast<Real*>(pixels), [&](T value) {
-        return static_cast<Real>(static_cast<double>(value) * header_.slope + header_.intercept);
-      });
-    });
-  }
-
- private:
-  [[nodiscard]] bool scaled() const { return header_.slope != 1 || header_.intercept != 0; }
-
-  void read_stored(void* pixels) const {
-    storage::Source source(file_, 0, compression_);
-    source.skip(header_.offset);
-    storage::Layout(host_, header_.info, axis_order(header_.info)).load(pixels, [&](char* stored) {
-      source.read_pixels(header_.info, header_.swapped, stored);
-    });
-  }
-
-  const vx_host* host_;
-  FilePointer file_;
-  storage::Compression compression_;
-  Header header_;
-};
-
-class Writer {
- public:
-  static void check(const char* path, const vx_image_info&, const vx_sink*) {
-    if (has_extension(path, ".hdr")) {
-      throw vx::file_error("NIfTI is written as one file; name it .nii or .nii.gz");
-    }
-  }
-
-  Writer(const vx_host* host, const char* path, const vx_image_info& info)
-      : host_(host),
-        file_(path, storage::File::new_file),
-        info_(info),
-        compressed_(has_extension(path, ".gz")) {}
-
-  void write(const vx_region&, const void* pixels) const {
-    const std::string header = header_bytes(info_);
-    storage::Layout(host_, info_, axis_order(info_)).store(pixels, [&](std::string_view stored) {
-      if (compressed_) {
-        storage::append_gzip(host_, file_, {header, stored});
-      } else {
-        file_.append(header);
-        file_.append(stored);
+      char* const bytes = static_cast<char*>(pixels);
+      for (int64_t index = vx::element_count(region) - 1; index >= 0; --index) {
+        std::memcpy(&stored, bytes + index * sizeof(T), sizeof(T));
+        const auto value =
+            static_cast<Real>(static_cast<double>(stored) * header_.slope + header_.intercept);
+        std::memcpy(bytes + index * sizeof(Real), &value, sizeof(Real));
       }
     });
   }
 
-  void commit() { file_.close(); }
+  [[nodiscard]] const std::vector<fs::path>& companions() const { return companions_; }
 
  private:
-  const vx_host* host_;
+  [[nodiscard]] bool scaled() const { return header_.slope != 1 || header_.intercept != 0; }
+
+  Header header_;
+  std::vector<fs::path> companions_;
+  std::optional<storage::PixelReader> pixels_;
+};
+
+class Writer {
+ public:
+  /// NIfTI holds every image.
+  static void check(const vx::File&, const vx_image_info&, const vx_sink*) {}
+
+  Writer(const vx_host* host, const vx::File& file, const vx_image_info& info)
+      : file_(file.path(), storage::File::new_file), pixels_(host, info, axis_order(info)) {
+    if (!has_extension(file.path(), ".gz")) {
+      file_.append(header_bytes(info));
+      pixels_.store_in(file_, file_.size());
+      return;
+    }
+    pixels_.compress_with(
+        [this, host, info](const storage::ReadBytes& read) {
+          storage::append_deflated(host, file_, storage::Framing::gzip, header_bytes(info),
+                                   vx::byte_count(info), read);
+        },
+        fs::path(file.path()).parent_path());
+  }
+
+  void write(const vx_region& region, const void* pixels) { pixels_.write(region, pixels); }
+  void commit() {
+    pixels_.finish();
+    file_.close();
+  }
+
+ private:
   storage::File file_;
-  vx_image_info info_;
-  bool compressed_;
+  storage::PixelWriter pixels_;
 };
 
 }  // namespace
 }  // namespace nifti
 
 VX_PLUGIN("nifti", VOXLOOM_VERSION, plugin) {
-  static constexpr auto extensions =
-      std::to_array<const char*>({".nii", ".nii.gz", ".hdr", nullptr});
+  static constexpr auto extensions = std::to_array<const char*>({".nii", ".nii.gz", nullptr});
   vx_format format = vx::format("nifti", "NIfTI-1 and NIfTI-2.", extensions.data());
+  format.flags = VX_FORMAT_READS_REGIONS | VX_FORMAT_WRITES_REGIONS;
   format.probe = [](vx_bytes head) -> uint32_t {
     return nifti::has_signature(storage::text_of(head));
   };
   vx::set_reader<nifti::Reader>(format);
   vx::set_writer<nifti::Writer>(format);
   plugin.add(format);
+
+  static constexpr auto pair_extensions = std::to_array<const char*>({".hdr", nullptr});
+  vx_format pair =
+      vx::format("nifti_pair", "NIfTI as a .hdr and an .img file.", pair_extensions.data());
+  pair.flags = VX_FORMAT_READS_REGIONS;
+  vx::set_reader<nifti::Reader>(pair);
+  plugin.add(pair);
 }

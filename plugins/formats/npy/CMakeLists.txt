@@ -1,1 +1,1 @@
-voxloom_bundled_plugin(format_npy SOURCES header.cpp npy.cpp LIBRARIES format_storage)
+voxloom_bundled_plugin(format_npy SOURCES header.cpp npy.cpp LIBRARIES format_storage_regions)

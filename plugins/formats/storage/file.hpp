@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cerrno>
+#include <cstdlib>
 #include <filesystem>
+#include <memory>
 #include <system_error>
 
 #include <fcntl.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include <voxloom/sdk/format.hpp>
@@ -73,6 +76,12 @@ class File {
   void append(std::string_view bytes) const {
     write(size(), bytes.data(), static_cast<int64_t>(bytes.size()));
   }
+  /// Bytes that are added read as zeros, and take no room until they are written.
+  void resize(int64_t bytes) const {
+    if (ftruncate(handle_, bytes) != 0) {
+      throw last_error();
+    }
+  }
   /// A network file system may report a full disk only now.
   void close() {
     if (::close(std::exchange(handle_, -1)) != 0) {
@@ -99,5 +108,34 @@ class File {
 
   int handle_;
 };
+
+/// A file without a name, which takes room in `folder` until it is closed.
+inline std::shared_ptr<const File> nameless_file(const std::filesystem::path& folder) {
+  std::string name = folder / ".voxloom-XXXXXX";
+  auto file = std::make_shared<File>(mkostemp(name.data(), O_CLOEXEC));
+  unlink(name.c_str());
+  return file;
+}
+
+inline std::filesystem::path temporary_folder() {
+  const char* const folder = std::getenv("TMPDIR");
+  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
+}
+
+/// The path of a file that `header` names, which must lie in the header's folder or below it.
+inline std::filesystem::path companion_path(const std::filesystem::path& header,
+                                            const std::filesystem::path& name) {
+  const auto folder = std::filesystem::absolute(header).parent_path().lexically_normal();
+  const auto within = (folder / name).lexically_normal().lexically_relative(folder);
+  if (within.empty() || *within.begin() == "..") {
+    throw vx::file_error("it names the file '" + name.string() +
+                         "' outside its folder; put that beside it and give the name alone");
+  }
+  return header.parent_path() / within;
+}
+
+inline bool has_extension(const std::filesystem::path& path, const char* extension) {
+  return strcasecmp(path.extension().c_str(), extension) == 0;
+}
 
 }  // namespace storage

@@ -11,17 +11,17 @@
 namespace storage {
 namespace {
 
-constexpr size_t bytes_per_block = 1 << 20;
-constexpr int64_t blocks_per_thread = 8;
+constexpr int64_t bytes_per_block = 1 << 20;
+constexpr int64_t blocks_per_thread = 4;
 
 struct Block {
-  std::string_view plain;
-  std::string compressed{};
+  std::string compressed;
+  int64_t plain_bytes = 0;
   uLong checksum = 0;
 };
 
 /// A block that is not the last ends on a whole byte, so that the next can follow it.
-void compress_block(Block& block, bool last) {
+Block compress_block(std::string_view plain, Framing framing, bool last) {
   constexpr int memory_level = 8;
   constexpr size_t room_for_flush = 16;
   z_stream stream{};
@@ -30,16 +30,20 @@ void compress_block(Block& block, bool last) {
     throw std::bad_alloc();
   }
   const std::unique_ptr<z_stream, decltype(&deflateEnd)> ending(&stream, deflateEnd);
-  block.compressed.resize(deflateBound(&stream, block.plain.size()) + room_for_flush);
-  stream.next_in = reinterpret_cast<const Bytef*>(block.plain.data());
-  stream.avail_in = block.plain.size();
+  Block block;
+  block.plain_bytes = std::ssize(plain);
+  block.compressed.resize(deflateBound(&stream, plain.size()) + room_for_flush);
+  stream.next_in = reinterpret_cast<const Bytef*>(plain.data());
+  stream.avail_in = plain.size();
   stream.next_out = reinterpret_cast<Bytef*>(block.compressed.data());
   stream.avail_out = block.compressed.size();
-  block.checksum = crc32(0, stream.next_in, stream.avail_in);
+  block.checksum = framing == Framing::gzip ? crc32(0, stream.next_in, stream.avail_in)
+                                            : adler32(1, stream.next_in, stream.avail_in);
   if (deflate(&stream, last ? Z_FINISH : Z_SYNC_FLUSH) != (last ? Z_STREAM_END : Z_OK)) {
     throw vx::file_error("zlib could not compress it");
   }
   block.compressed.resize(stream.total_out);
+  return block;
 }
 
 std::string little_endian(uint32_t value) {
@@ -49,33 +53,34 @@ std::string little_endian(uint32_t value) {
 
 }  // namespace
 
-// The framing is that of RFC 1952.
-void append_gzip(const vx_host* host, const File& file,
-                 std::initializer_list<std::string_view> pieces) {
-  std::vector<Block> blocks;
-  for (const std::string_view piece : pieces) {
-    for (size_t start = 0; start < piece.size(); start += bytes_per_block) {
-      blocks.push_back({piece.substr(start, bytes_per_block)});
-    }
-  }
+void append_deflated(const vx_host* host, const File& file, Framing framing,
+                     std::string_view prefix, int64_t bytes, const ReadBytes& read) {
   using namespace std::string_view_literals;
-  file.append("\x1f\x8b\x08\0\0\0\0\0\0\x03"sv);
-  uLong checksum = 0;
-  uint32_t length = 0;
-  const int64_t round = blocks_per_thread * vx::thread_count(host);
-  for (int64_t first = 0; first < std::ssize(blocks); first += round) {
-    const int64_t count = std::min(round, std::ssize(blocks) - first);
-    vx::parallel_for(host, count, [&](int64_t index, int) {
-      compress_block(blocks[first + index], first + index + 1 == std::ssize(blocks));
-    });
-    for (int64_t index = first; index < first + count; ++index) {
-      const Block block = std::move(blocks[index]);
-      file.append(block.compressed);
-      checksum = crc32_combine(checksum, block.checksum, std::ssize(block.plain));
-      length += block.plain.size();
-    }
+  const bool gzip = framing == Framing::gzip;
+  file.append(gzip ? "\x1f\x8b\x08\0\0\0\0\0\0\x03"sv : "\x78\x01"sv);
+  uLong checksum = gzip ? 0 : 1;
+  const auto append = [&](const Block& block) {
+    file.append(block.compressed);
+    checksum =
+        (gzip ? crc32_combine : adler32_combine)(checksum, block.checksum, block.plain_bytes);
+  };
+  if (!prefix.empty()) {
+    append(compress_block(prefix, framing, false));
   }
-  file.append(little_endian(checksum) + little_endian(length));
+  const int64_t round = blocks_per_thread * vx::thread_count(host) * bytes_per_block;
+  for (int64_t first = 0; first < bytes; first += round) {
+    std::vector<Block> blocks(vx::divide_up(std::min(round, bytes - first), bytes_per_block));
+    vx::parallel_for(host, std::ssize(blocks), [&](int64_t index, int) {
+      const int64_t start = first + index * bytes_per_block;
+      std::string plain(std::min(bytes_per_block, bytes - start), '\0');
+      read(start, plain.data(), std::ssize(plain));
+      blocks[index] = compress_block(plain, framing, start + std::ssize(plain) == bytes);
+    });
+    std::ranges::for_each(blocks, append);
+  }
+  const std::string sum = little_endian(checksum);
+  file.append(gzip ? sum + little_endian(prefix.size() + bytes)
+                   : std::string(sum.rbegin(), sum.rend()));
 }
 
 }  // namespace storage

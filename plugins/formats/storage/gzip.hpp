@@ -1,14 +1,18 @@
 // Compression on all threads.
 #pragma once
 
-#include <initializer_list>
-
-#include "storage/file.hpp"
+#include "storage/pixel_writer.hpp"
 
 namespace storage {
 
-/// Appends the pieces as one gzip stream, whose bytes do not depend on the number of threads.
-void append_gzip(const vx_host* host, const File& file,
-                 std::initializer_list<std::string_view> pieces);
+enum class Framing {
+  gzip,  ///< RFC 1952
+  zlib   ///< RFC 1950
+};
+
+/// Appends one stream of `prefix` and then the `bytes` that `read` gives, of which there are some.
+/// The result does not depend on the number of threads.
+void append_deflated(const vx_host* host, const File& file, Framing framing,
+                     std::string_view prefix, int64_t bytes, const ReadBytes& read);
 
 }  // namespace storage

@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #include <voxloom/sdk/image.hpp>
 #include <voxloom/sdk/parallel.hpp>
@@ -36,11 +37,73 @@ inline void copy_strided(const char* from, int64_t from_step, char* to, int64_t 
   }
 }
 
+/// The distance in elements between neighbours along each axis.
+using Strides = std::array<int64_t, VX_AXIS_COUNT>;
+
+/// Of a region that is stored densely in that order.
+inline Strides strides_of(const vx_region& region, const AxisOrder& order = image_order) {
+  Strides strides{};
+  int64_t stride = 1;
+  for (const int axis : order) {
+    strides[axis] = std::exchange(stride, stride * region.extent[axis]);
+  }
+  return strides;
+}
+
+/// Whether both put the box's elements in the same places.
+inline bool agree_on(const vx_region& box, const Strides& a, const Strides& b) {
+  return std::ranges::all_of(image_order,
+                             [&](int axis) { return box.extent[axis] == 1 || a[axis] == b[axis]; });
+}
+
+/// The elements from the corner of `outer` to that of `part`.
+inline int64_t distance_to(const vx_region& part, const vx_region& outer, const Strides& strides) {
+  int64_t distance = 0;
+  for (const int axis : image_order) {
+    distance += (part.start[axis] - outer.start[axis]) * strides[axis];
+  }
+  return distance;
+}
+
+/// Of two regions that meet.
+inline vx_region shared_part(const vx_region& a, const vx_region& b) {
+  vx_region part{};
+  for (const int axis : image_order) {
+    part.start[axis] = std::max(a.start[axis], b.start[axis]);
+    part.extent[axis] =
+        std::min(a.start[axis] + a.extent[axis], b.start[axis] + b.extent[axis]) - part.start[axis];
+  }
+  return part;
+}
+
+/// Copies a box of elements of `bytes` each. Both pointers are at its corner.
+inline void copy_box(const vx_region& box, const char* from, const Strides& from_strides, char* to,
+                     const Strides& to_strides, int64_t bytes) {
+  // Rows are along x, unless that makes them short.
+  constexpr int64_t short_row = 8;
+  const auto along = box.extent[VX_X] >= short_row
+                         ? int64_t{VX_X}
+                         : std::ranges::max_element(box.extent) - std::begin(box.extent);
+  for (int64_t row = 0; row < vx::element_count(box) / box.extent[along]; ++row) {
+    int64_t source = 0;
+    int64_t target = 0;
+    int64_t rest = row;
+    for (int axis = 0; rest > 0; ++axis) {
+      const int64_t extent = axis == along ? 1 : box.extent[axis];
+      source += rest % extent * from_strides[axis];
+      target += rest % extent * to_strides[axis];
+      rest /= extent;
+    }
+    copy_strided(from + source * bytes, from_strides[along], to + target * bytes, to_strides[along],
+                 box.extent[along], bytes);
+  }
+}
+
 /// How a file lays out a whole image.
 class Layout {
  public:
   Layout(const vx_host* host, const vx_image_info& info, const AxisOrder& order)
-      : host_(host), info_(info), strides_(strides_of(info, order)) {}
+      : host_(host), info_(info), strides_(strides_of(vx::whole(info), order)) {}
 
   /// Fills `pixels` through `read(char* stored)`.
   template <class Read>
@@ -51,7 +114,7 @@ class Layout {
     }
     const auto stored = std::make_unique_for_overwrite<char[]>(vx::byte_count(info_));
     read(stored.get());
-    copy(stored.get(), strides_, static_cast<char*>(pixels), strides_of(info_, image_order));
+    copy(stored.get(), strides_, static_cast<char*>(pixels), strides_of(vx::whole(info_)));
   }
 
   /// Hands `pixels` to `write(std::string_view stored)`.
@@ -63,46 +126,28 @@ class Layout {
       return;
     }
     const auto stored = std::make_unique_for_overwrite<char[]>(bytes);
-    copy(static_cast<const char*>(pixels), strides_of(info_, image_order), stored.get(), strides_);
+    copy(static_cast<const char*>(pixels), strides_of(vx::whole(info_)), stored.get(), strides_);
     write(std::string_view(stored.get(), bytes));
   }
 
  private:
-  using Strides = std::array<int64_t, VX_AXIS_COUNT>;
-
-  /// In elements; 0 along an axis of length 1, whose place in the order does not matter.
-  static Strides strides_of(const vx_image_info& info, const AxisOrder& order) {
-    Strides strides{};
-    int64_t stride = 1;
-    for (const int axis : order) {
-      strides[axis] = info.shape[axis] > 1 ? stride : 0;
-      stride *= info.shape[axis];
-    }
-    return strides;
-  }
-
-  [[nodiscard]] bool is_plain() const { return strides_ == strides_of(info_, image_order); }
-
-  [[nodiscard]] int64_t row_start(int64_t row, const Strides& strides) const {
-    int64_t start = 0;
-    for (int axis = VX_Y; axis <= VX_T; row /= info_.shape[axis++]) {
-      start += row % info_.shape[axis] * strides[axis];
-    }
-    return start * vx::type_bytes(info_.type);
+  [[nodiscard]] bool is_plain() const {
+    return agree_on(vx::whole(info_), strides_, strides_of(vx::whole(info_)));
   }
 
   void copy(const char* from, const Strides& from_strides, char* to,
             const Strides& to_strides) const {
     constexpr int64_t elements_per_task = 1 << 20;
-    const int64_t width = info_.shape[VX_X];
-    vx::parallel_ranges(host_, vx::element_count(vx::whole(info_)) / width,
-                        vx::divide_up(elements_per_task, width),
+    const vx_region all = vx::whole(info_);
+    const int64_t bytes = vx::type_bytes(info_.type);
+    const int64_t height = info_.shape[VX_Y];
+    vx::parallel_ranges(host_, height,
+                        vx::divide_up(elements_per_task, vx::element_count(all) / height),
                         [&](int64_t first, int64_t last, int) {
-                          for (int64_t row = first; row < last; ++row) {
-                            copy_strided(from + row_start(row, from_strides), from_strides[VX_X],
-                                         to + row_start(row, to_strides), to_strides[VX_X], width,
-                                         vx::type_bytes(info_.type));
-                          }
+                          vx_region rows = all;
+                          rows.extent[VX_Y] = last - first;
+                          copy_box(rows, from + first * from_strides[VX_Y] * bytes, from_strides,
+                                   to + first * to_strides[VX_Y] * bytes, to_strides, bytes);
                         });
   }
 

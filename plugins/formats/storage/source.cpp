@@ -159,15 +159,9 @@ void Source::skip(int64_t bytes) {
   }
 }
 
-void Source::read_pixels(const vx_image_info& info, bool swapped, char* pixels) {
-  const int64_t bytes = vx::byte_count(info);
-  read(pixels, bytes);
+void Source::finish() {
   for (std::string rest(input_bytes, '\0'); decoder_ && !ended_;) {
     decode(rest.data(), input_bytes);
-  }
-  const int64_t step = vx::type_bytes(info.type);
-  for (int64_t at = 0; swapped && step > 1 && at < bytes; at += step) {
-    std::reverse(pixels + at, pixels + at + step);
   }
 }
 

@@ -24,8 +24,8 @@ class Source {
   void require_pixels(const vx_image_info& info) const;
   void read(char* data, int64_t bytes);
   void skip(int64_t bytes);
-  /// Reads the whole image, and then on to the checksum that covers it.
-  void read_pixels(const vx_image_info& info, bool swapped, char* pixels);
+  /// Reads on to the checksum that covers what has been read.
+  void finish();
 
  private:
   /// Gives fewer than `bytes` only at the end of the compressed stream.

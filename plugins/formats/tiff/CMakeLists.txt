@@ -6,5 +6,6 @@ if(NOT TIFF_FOUND OR NOT pugixml_FOUND)
 endif()
 
 voxloom_bundled_plugin(format_tiff
-  SOURCES handle.cpp imagej.cpp ome.cpp page.cpp plugin.cpp reader.cpp writer.cpp
-  LIBRARIES format_storage nlohmann_json::nlohmann_json pugixml::pugixml TIFF::TIFF)
+  SOURCES handle.cpp imagej.cpp lsm.cpp ome.cpp ome_planes.cpp ome_set.cpp page.cpp page_reader.cpp
+    plugin.cpp pyramid.cpp reader.cpp series.cpp shaped.cpp writer.cpp
+  LIBRARIES format_storage_regions nlohmann_json::nlohmann_json pugixml::pugixml TIFF::TIFF)

@@ -14,16 +14,20 @@ class Handle {
  public:
   /// `mode` is TIFFOpen's.
   Handle(const std::filesystem::path& path, const char* mode);
+  Handle(std::shared_ptr<storage::File> file, const char* mode);
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
 
   [[nodiscard]] TIFF* get() const { return tiff_.get(); }
-  [[nodiscard]] int64_t file_size() const { return file_.size(); }
+  [[nodiscard]] const storage::File& file() const { return *file_; }
+  [[nodiscard]] int64_t file_size() const { return size_; }
 
   /// Calls `function(TIFF*, arguments...)`, and throws the cause unless its result is positive.
   template <class Function, class... Arguments>
   auto call(Function function, Arguments... arguments) {
     forget_failures();
     const auto result = function(get(), arguments...);
-    if (result <= 0 || damaged_) {
+    if (result <= 0 || damaged_ || write_failure_) {
       throw failure();
     }
     return result;
@@ -41,20 +45,30 @@ class Handle {
     call(TIFFSetField, id, values...);
   }
 
+  /// Adds a strip to the current directory, and leaves its bytes to be written through `file()`.
+  void reserve_strip(uint32_t strip, int64_t bytes);
   /// Ends a file that was written.
   void close();
 
  private:
+  static tmsize_t on_read(void* self, void* data, tmsize_t bytes);
+  static tmsize_t on_write(void* self, void* data, tmsize_t bytes);
+  static toff_t on_seek(void* self, toff_t offset, int whence);
   static int on_error(TIFF*, void* self, const char* module, const char* format, va_list values);
   static int on_warning(TIFF*, void* self, const char* module, const char* format, va_list values);
   void forget_failures();
   [[nodiscard]] vx::Error failure() const;
 
-  storage::File file_;
+  std::shared_ptr<storage::File> file_;
+  bool writing_;
+  int64_t size_;
+  int64_t position_ = 0;
+  /// Its address stands for the bytes of a reserved strip.
+  char reserved_ = 0;
+  std::optional<vx::Error> read_failure_;
+  std::optional<vx::Error> write_failure_;
   std::array<char, 256> message_{};
-  int system_error_ = 0;
   bool damaged_ = false;
-  /// Unlike TIFFClose, TIFFCleanup leaves the descriptor to `file_`.
   std::unique_ptr<TIFF, decltype(&TIFFCleanup)> tiff_{nullptr, TIFFCleanup};
 };
 

@@ -31,11 +31,6 @@ double spacing_of(float resolution) {
 
 void read_axes(const Fields& fields, int64_t pages, Stack& stack, const vx_sink* warnings) {
   const auto images = fields.number<int64_t>("images", pages);
-  if (pages == 1 && images > 1) {
-    throw vx::file_error(vx::text(
-        "it has one directory for its ", images, " images: it is cut short, or in ImageJ's form ",
-        "for stacks over 4 GB, which cannot be read; export it as OME-TIFF"));
-  }
   Stack named = stack;
   for (const auto& [axis, key] : axis_keys) {
     if (fields.has(key)) {
@@ -45,11 +40,12 @@ void read_axes(const Fields& fields, int64_t pages, Stack& stack, const vx_sink*
   if (named.plane_count() == 1 && images > 1) {
     named.set_planes(VX_Z, images);
   }
-  named.require_pages(pages);
-  if (named.plane_count() == pages) {
+  // A stack over 4 GB has a directory for its first plane alone.
+  if (named.plane_count() == pages || (pages == 1 && named.plane_count() == images)) {
     stack = named;
     return;
   }
+  named.require_pages(pages);
   vx::warn(warnings, vx::text("its ImageJ description covers ", named.plane_count(), " of its ",
                               pages, " pages, so all are read as slices along z"));
   stack.set_planes(VX_Z, pages);

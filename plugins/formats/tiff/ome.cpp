@@ -1,49 +1,10 @@
 #include "ome.hpp"
 
-#include <set>
-
-#include <pugixml.hpp>
-
+#include "ome_xml.hpp"
 #include "storage/geometry.hpp"
-#include "storage/numbers.hpp"
 
 namespace tiff_format::ome {
 namespace {
-
-using pugi::xml_node;
-
-constexpr std::string_view axis_capitals = "XYZCT";
-
-std::string along(const char* prefix, int axis, const char* suffix = "") {
-  return prefix + std::string(1, axis_capitals[axis]) + suffix;
-}
-
-vx::Error damaged(const std::string& cause) {
-  return vx::file_error("its OME description is damaged: " + cause);
-}
-
-/// The children with that name, under any namespace prefix.
-std::vector<xml_node> children(const xml_node& parent, std::string_view name) {
-  std::vector<xml_node> found;
-  for (const xml_node& child : parent.children()) {
-    const std::string_view full = child.name();
-    if (full.substr(full.find(':') + 1) == name) {
-      found.push_back(child);
-    }
-  }
-  return found;
-}
-
-template <class T>
-T number(const xml_node& node, const std::string& name, T absent) {
-  const pugi::xml_attribute attribute = node.attribute(name.c_str());
-  const std::optional<T> value =
-      attribute.empty() ? absent : storage::number_in<T>(storage::trimmed(attribute.value()));
-  if (!value) {
-    throw damaged(name + " is '" + attribute.value() + "'");
-  }
-  return *value;
-}
 
 void read_axes(const xml_node& pixels, Stack& stack) {
   for (const int axis : {VX_X, VX_Y}) {
@@ -91,50 +52,24 @@ void read_calibration(const xml_node& pixels, vx_image_info& info, const vx_sink
   }
 }
 
-/// Files are told apart by their identifiers, which outlast a change of name.
-void require_one_file(const xml_node& root, const std::vector<xml_node>& runs) {
-  std::set<std::string> files;
-  for (const xml_node& run : runs) {
-    for (const xml_node& identifier : children(run, "UUID")) {
-      files.insert(identifier.child_value());
+/// The position of the first plane. Without a unit it is in the stage's own frame, and is not used.
+void read_origin(const xml_node& pixels, vx_image_info& info) {
+  for (const xml_node& plane : children(pixels, "Plane")) {
+    if (number(plane, "TheZ", 0) != 0 || number(plane, "TheC", 0) != 0 ||
+        number(plane, "TheT", 0) != 0) {
+      continue;
     }
-  }
-  if (!files.empty() && !root.attribute("UUID").empty()) {
-    files.insert(root.attribute("UUID").value());
-  }
-  if (files.size() > 1) {
-    throw vx::file_error(vx::text("it is one of ", files.size(), " files of an OME-TIFF set, and ",
-                                  "only single files can be read; export the image as one file"));
-  }
-}
-
-Pages planes_of(const std::vector<xml_node>& runs, const Pages& pages, const Stack& stack) {
-  stack.require_pages(std::ssize(pages));
-  if (runs.empty()) {
-    return {pages.begin(), pages.begin() + stack.plane_count()};
-  }
-  Pages planes(stack.plane_count());
-  for (const xml_node& run : runs) {
-    const auto first = [&](int axis) {
-      const auto index = number<int64_t>(run, along("First", axis), 0);
-      if (index < 0 || index >= stack.planes_along(axis)) {
-        throw damaged(vx::text(along("First", axis), " is ", index));
+    for (int axis = 0; axis < vx::spatial_rank(info); ++axis) {
+      const auto unit =
+          storage::length_unit(plane.attribute(along("Position", axis, "Unit").c_str()).value());
+      const auto position =
+          storage::number_in<double>(plane.attribute(along("Position", axis).c_str()).value());
+      if (position && unit && (unit->unit == VX_UNIT_NONE) == (info.unit == VX_UNIT_NONE)) {
+        info.origin[axis] = *position * storage::factor_between(*unit, info.unit);
       }
-      return index;
-    };
-    const int64_t plane = stack.plane_index(first(VX_Z), first(VX_C), first(VX_T));
-    const auto page = number<int64_t>(run, "IFD", 0);
-    const int64_t unstated = run.attribute("IFD").empty() ? std::ssize(pages) : 1;
-    const int64_t count = std::min(number(run, "PlaneCount", unstated), std::ssize(planes) - plane);
-    if (page < 0 || count < 0 || page > std::ssize(pages) - count) {
-      throw damaged("it names pages that the file does not have");
     }
-    std::copy_n(pages.begin() + page, count, planes.begin() + plane);
+    return;
   }
-  if (const auto missing = std::ranges::count(planes, 0); missing > 0) {
-    throw damaged(vx::text(missing, " of its ", planes.size(), " planes have no page"));
-  }
-  return planes;
 }
 
 const char* type_name(vx_type type) {
@@ -149,32 +84,10 @@ bool describes(std::string_view description) {
           description.find(":OME ") != std::string_view::npos);
 }
 
-Pages read(std::string_view description, const Pages& pages, Stack& stack,
-           const vx_sink* warnings) {
-  pugi::xml_document document;
-  if (const auto result = document.load_buffer(description.data(), description.size()); !result) {
-    throw damaged(result.description());
-  }
-  const xml_node root = document.document_element();
-  const std::vector<xml_node> images = children(root, "Image");
-  if (images.empty() || children(images[0], "Pixels").empty()) {
-    vx::warn(warnings,
-             "its OME description is kept in another file, which is not read, so it has "
-             "no calibration and its pages are slices along z");
-    if (pages.size() > 1) {
-      stack.set_planes(VX_Z, std::ssize(pages));
-    }
-    return pages;
-  }
-  const xml_node pixels = children(images[0], "Pixels")[0];
-  const std::vector<xml_node> runs = children(pixels, "TiffData");
-  require_one_file(root, runs);
-  if (images.size() > 1) {
-    vx::warn(warnings, vx::text("it holds ", images.size(), " images, and the first is read"));
-  }
+void read_pixels_element(const xml_node& pixels, Stack& stack, const vx_sink* warnings) {
   read_axes(pixels, stack);
   read_calibration(pixels, stack.info, warnings);
-  return planes_of(runs, pages, stack);
+  read_origin(pixels, stack.info);
 }
 
 std::string description(const Stack& stack) {
@@ -210,8 +123,16 @@ std::string description(const Stack& stack) {
     text += "<Channel" + attribute("ID", vx::text("Channel:0:", channel)) +
             attribute("SamplesPerPixel", stack.samples) + "/>";
   }
-  return text + "<TiffData" + attribute("IFD", 0) + attribute("PlaneCount", stack.plane_count()) +
-         "/></Pixels></Image></OME>";
+  text += "<TiffData" + attribute("IFD", 0) + attribute("PlaneCount", stack.plane_count()) + "/>";
+  if (!std::ranges::equal(info.origin, vx::blank_info().origin)) {
+    text += R"(<Plane TheZ="0" TheT="0" TheC="0")";
+    for (int axis = 0; axis < vx::spatial_rank(info); ++axis) {
+      text += attribute(along("Position", axis), storage::number_text(info.origin[axis]));
+      text += attribute(along("Position", axis, "Unit"), units.at(info.unit));
+    }
+    text += "/>";
+  }
+  return text + "</Pixels></Image></OME>";
 }
 
 }  // namespace tiff_format::ome

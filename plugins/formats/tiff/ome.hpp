@@ -6,8 +6,8 @@
 namespace tiff_format::ome {
 
 bool describes(std::string_view description);
-/// `stack` starts as one page. Gives the page of each plane of the file's first image.
-Pages read(std::string_view description, const Pages& pages, Stack& stack, const vx_sink* warnings);
+/// An image of the set that `file` belongs to. A file of XML alone is a listing without pages.
+Series read(const vx::File& file, const Listing& listing, const vx_sink* warnings);
 std::string description(const Stack& stack);
 
 }  // namespace tiff_format::ome

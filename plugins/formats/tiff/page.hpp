@@ -1,4 +1,4 @@
-// One directory of a TIFF file, and its pixels.
+// The directories of a TIFF file.
 #pragma once
 
 #include <vector>
@@ -6,6 +6,14 @@
 #include "handle.hpp"
 
 namespace tiff_format {
+
+/// "c" keeps strips as they are stored, and "h" leaves the first directory unread.
+inline constexpr const char* reading_mode = "rmc";
+inline constexpr const char* header_only_mode = "rmch";
+
+using SharedPath = std::shared_ptr<const std::filesystem::path>;
+/// Pixels per unit along x and y, as in the resolution tags; 0 where a tag is absent.
+using Resolution = std::array<float, 2>;
 
 /// What the pages of one stack have in common.
 struct PageShape {
@@ -15,57 +23,56 @@ struct PageShape {
   int bits = 0;
   int sample_format = SAMPLEFORMAT_UINT;
 
-  bool operator==(const PageShape&) const = default;
+  auto operator<=>(const PageShape&) const = default;
 };
 
+struct Page {
+  SharedPath file;
+  uint64_t directory = 0;
+  PageShape shape;
+  bool color = false;
+  /// A thumbnail, a pyramid level or a mask.
+  bool extra = false;
+  bool planar = false;
+  bool tiled = false;
+  /// Of a strip or a tile.
+  int64_t block_width = 0;
+  int64_t block_height = 0;
+  /// Where the pixels start if they lie uncompressed and without gaps, or else 0.
+  int64_t raw_start = 0;
+  /// Why the pixels cannot be read, if so.
+  std::string fault;
+  /// tifffile's description of an array that starts here.
+  std::string array;
+  /// The directories of its smaller versions.
+  std::vector<uint64_t> levels;
+
+  [[nodiscard]] int64_t block_samples() const { return planar ? 1 : shape.samples; }
+  /// Here c counts samples.
+  [[nodiscard]] vx_region box() const {
+    return {{}, {shape.width, shape.height, 1, shape.samples, 1}};
+  }
+};
+
+using Pages = std::vector<Page>;
+
+/// A file's pages, and what the first says about all.
+struct Listing {
+  std::string description;
+  Resolution resolution{};
+  /// Zeiss's CZ_LSMINFO tag.
+  std::string lsm_record;
+  int64_t file_size = 0;
+  Pages pages;
+};
+
+Listing list_pages(const std::filesystem::path& path);
+
 /// These describe the handle's current directory.
-PageShape page_shape(const Handle& handle);
-bool page_is_color(const Handle& handle);
-int64_t rows_per_block(const Handle& handle);
-/// Throws if the page's pixels lie past the end of the file or cannot be decoded.
-void check_page(const Handle& handle);
+Page current_page(const Handle& handle, const SharedPath& file);
+bool is_jpeg_in_luma_and_chroma(const Handle& handle);
 
 /// The narrowest type that holds the page's samples.
 vx_type pixel_type(const PageShape& shape);
-
-/// A box of one page, in which c counts samples, and where its pixels go.
-struct PagePart {
-  uint64_t directory;
-  vx_region region;
-  char* pixels;
-  int64_t bytes_between_samples;
-};
-
-/// Decodes the strips or tiles that a part touches.
-class PageReader {
- public:
-  explicit PageReader(const std::filesystem::path& path);
-
-  Handle& handle() { return handle_; }
-  void read(const PagePart& part);
-
- private:
-  /// The strips or tiles of the current page.
-  struct Blocks {
-    int64_t width;
-    int64_t height;
-    int64_t samples;
-    int64_t row_bytes;
-    int64_t bytes;
-  };
-
-  void turn_to(uint64_t directory);
-  void decode(int64_t x, int64_t y, int64_t sample);
-  /// A row of the decoded block, with whole bytes for each value.
-  const char* row(int64_t index);
-  void copy_block(const PagePart& part, int64_t x, int64_t y, int64_t sample);
-
-  Handle handle_;
-  uint64_t directory_ = 0;
-  PageShape shape_;
-  Blocks blocks_{};
-  std::unique_ptr<char[]> block_;
-  std::vector<char> unpacked_;
-};
 
 }  // namespace tiff_format

@@ -1,24 +1,25 @@
 #pragma once
 
+#include "page_reader.hpp"
 #include "stack.hpp"
 
 namespace tiff_format {
 
 class Reader {
  public:
-  Reader(const vx_host* host, const char* path, vx_image_info& info, const vx_sink* warnings);
+  Reader(const vx_host* host, const vx::File& file, vx_image_info& info, const vx_sink* warnings);
   void read(const vx_region& region, void* pixels);
+  [[nodiscard]] const std::vector<std::filesystem::path>& companions() const {
+    return series_.companions;
+  }
 
  private:
   [[nodiscard]] std::vector<PagePart> parts_of(const vx_region& region, char* pixels) const;
 
   const vx_host* host_;
-  std::filesystem::path path_;
-  Stack stack_;
-  Pages planes_;
-  /// A whole number of strips or tiles, so that no two tasks decode the same one.
-  int64_t rows_per_task_;
-  /// One for each worker, opened when it is first needed.
+  Series series_;
+  BlockCache cache_;
+  /// One for each worker, made when it is first needed.
   std::vector<std::unique_ptr<PageReader>> readers_;
 };
 

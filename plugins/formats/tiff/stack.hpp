@@ -5,23 +5,37 @@
 
 namespace tiff_format {
 
-/// Pages along z, c and t.
+/// Pages along three axes, which are nearly always z, c and t.
 struct Stack {
-  /// Along c it counts the samples of every channel.
+  /// Along `sample_axis` it counts the samples of every plane.
   vx_image_info info = vx::blank_info();
   /// In one page.
   int64_t samples = 1;
   /// The order of the planes, fastest first. The default is ImageJ's.
   std::array<int, 3> order = {VX_C, VX_Z, VX_T};
+  int width_axis = VX_X;
+  int height_axis = VX_Y;
+  /// One of those in `order`.
+  int sample_axis = VX_C;
 
-  [[nodiscard]] int64_t planes_along(int axis) const {
-    return info.shape[axis] / (axis == VX_C ? samples : 1);
+  static Stack of_one(const Page& page) {
+    Stack stack{vx::blank_info(pixel_type(page.shape)), page.shape.samples};
+    vx::set_axis(stack.info, VX_X, page.shape.width);
+    vx::set_axis(stack.info, VX_Y, page.shape.height);
+    if (page.shape.samples > 1) {
+      vx::set_axis(stack.info, VX_C, page.shape.samples);
+    }
+    return stack;
   }
+
+  /// How far one page reaches along an axis in `order`.
+  [[nodiscard]] int64_t thickness(int axis) const { return axis == sample_axis ? samples : 1; }
+  [[nodiscard]] int64_t planes_along(int axis) const { return info.shape[axis] / thickness(axis); }
   [[nodiscard]] int64_t plane_count() const {
-    return planes_along(VX_Z) * planes_along(VX_C) * planes_along(VX_T);
+    return planes_along(order[0]) * planes_along(order[1]) * planes_along(order[2]);
   }
-  [[nodiscard]] int64_t plane_index(int64_t z, int64_t channel, int64_t t) const {
-    const std::array<int64_t, VX_AXIS_COUNT> position = {0, 0, z, channel, t};
+  /// `position` counts planes.
+  [[nodiscard]] int64_t plane_index(const std::array<int64_t, VX_AXIS_COUNT>& position) const {
     return position[order[0]] +
            planes_along(order[0]) *
                (position[order[1]] + planes_along(order[1]) * position[order[2]]);
@@ -34,7 +48,7 @@ struct Stack {
       throw vx::file_error(vx::text("its description is damaged: it gives ", count,
                                     " planes along ", vx::axis_letters[axis]));
     }
-    vx::set_axis(info, axis, count * (axis == VX_C ? samples : 1));
+    vx::set_axis(info, axis, count * thickness(axis));
   }
   void require_pages(int64_t pages) const {
     if (pages < plane_count()) {
@@ -44,7 +58,13 @@ struct Stack {
   }
 };
 
-/// The offsets of directories.
-using Pages = std::vector<uint64_t>;
+/// One of a file's images.
+struct Series {
+  Stack stack;
+  /// The page of each plane, or a single page whose pixels all the others follow.
+  Pages planes;
+  /// The other files that it uses.
+  std::vector<std::filesystem::path> companions;
+};
 
 }  // namespace tiff_format
