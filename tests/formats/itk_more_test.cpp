@@ -6,6 +6,8 @@
 namespace formats {
 namespace {
 
+using namespace std::string_literals;
+
 using Bmp = FormatTest;
 using Gipl = FormatTest;
 using Vtk = FormatTest;
@@ -14,12 +16,18 @@ const Geometry placed = {.spacing = {0.5, 0.25, 2}, .origin = {3, -8, 12}, .unit
 
 TEST_F(Bmp, KeepsGreyAndColour) {
   for (const Image& image :
-       {sample({PixelType::uint8, {5, 7}}), sample({PixelType::uint8, {3, 5, 7}, "cyx"}),
-        sample({PixelType::uint8, {4, 5, 7}, "cyx"})}) {
+       {sample({PixelType::uint8, {5, 7}}), sample({PixelType::uint8, {3, 5, 7}, "cyx"})}) {
     const Image back = round_trip(image, "a.bmp");
     EXPECT_TRUE(identical(back, image));
     EXPECT_EQ(back.info().geometry.unit, "");
   }
+}
+
+TEST_F(Bmp, ReadsFourBytesAPixelFromTheTop) {
+  const std::string header =
+      "BM" + raw<int32_t>({62, 0, 54, 40, 1, -2, 1 | 32 << 16, 0, 0, 0, 0, 0, 0});
+  EXPECT_THAT(values_of<uint8_t>(read(put("a.bmp", header + "\1\2\3\0\4\5\6\0"s))),
+              ElementsAre(3, 6, 2, 5, 1, 4));
 }
 
 TEST_F(Bmp, RefusesWhatItCannotReadOrHold) {
@@ -85,6 +93,11 @@ TEST_F(Mrc, KeepsPixelsAndGeometryInAngstroms) {
   EXPECT_EQ(plain.geometry.unit, "");
 }
 
+TEST_F(Mrc, SkipsAnExtendedHeader) {
+  EXPECT_TRUE(
+      identical(read(put("b.mrc", bytes_of(with_words({{24, 80}})).insert(1024, 80, 'x'))), image));
+}
+
 TEST_F(Mrc, FollowsTheMapOfAxes) {
   EXPECT_THAT(read(with_words({{17, 2}, {18, 1}})).info().geometry.direction,
               ElementsAre(0, 1, 0, 1, 0, 0, 0, 0, 1));
@@ -103,7 +116,7 @@ TEST_F(Mrc, BytesHaveASignAsTheHeaderSays) {
 
 TEST_F(Mrc, AShortOrDamagedFileIsAnError) {
   EXPECT_THAT(read_error(with_words({{3, 7}})), HasSubstr("cut short"));
-  EXPECT_THAT(read_error(with_words({{24, 0x70000070}})), HasSubstr("cut short"));
+  EXPECT_THAT(read_error(with_words({{24, INT32_MIN}})), HasSubstr("cut short"));
   EXPECT_THAT(read_error(with_words({{4, 3}})), HasSubstr("not plain numbers"));
   EXPECT_THAT(read_error(put("a.mrc", std::string(2000, '\0'))), HasSubstr("a.mrc"));
 }

@@ -45,7 +45,7 @@ TEST_F(Regions, GiveTheSameFileAsAWholeImage) {
 TEST_F(Regions, CompressionShrinksAnImageOfManyBlocks) {
   const Image image = support::Volume({3, 701, 903})
                           .mapped([](int64_t x, int64_t y, int64_t z) {
-                            return static_cast<double>(x / 9 + y / 7 * z);
+                            return static_cast<double>((x >> 3) + (y >> 3) * z);
                           })
                           .image(PixelType::uint16);
   for (const std::string name :

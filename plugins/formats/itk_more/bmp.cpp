@@ -18,52 +18,60 @@ uint32_t number_at(std::string_view header, size_t place) {
   return number;
 }
 
+/// ITK 5.2 mixes up the colours of 32-bit pixels, so the rows are read here.
 class Reader {
  public:
-  Reader(const vx_host* host, const vx::File& file, vx_image_info& info, const vx_sink*)
-      : host_(host) {
+  Reader(const vx_host*, const vx::File& file, vx_image_info& info, const vx_sink*)
+      : file_(open_with_header(file, header_bytes)) {
     constexpr size_t pixels_at = 10;
     constexpr size_t version_at = 14;
     constexpr size_t compression_at = 30;
     constexpr uint32_t version_3 = 40;
-    const auto opened = open_with_header(file, header_bytes);
-    const std::string header = opened->head(header_bytes);
+    const std::string header = file_->head(header_bytes);
     if (!header.starts_with("BM")) {
       throw vx::file_error("it does not start as a BMP file does");
     }
-    // ITK follows run lengths past the end of the image.
     if (number_at(header, version_at) != version_3 || number_at(header, compression_at) != 0) {
       throw vx::file_error("it is compressed, or not of BMP's version 3; save it as PNG");
     }
-    io_->SetExpandRGBPalette(false);
-    read_header(*io_, file.path(), info);
-    info_ = info;
-    const int64_t held = std::max<int64_t>(opened->size() - number_at(header, pixels_at), 0);
-    const long double promised =
-        1.0L * vx::round_up(info.shape[VX_X] * info.shape[VX_C], 4) * info.shape[VX_Y];
-    if (promised > held) {
+    const auto io = itk::BMPImageIO::New();
+    io->SetExpandRGBPalette(false);
+    read_header(*io, file.path(), info);
+    start_ = number_at(header, pixels_at);
+    pixel_bytes_ = info.shape[VX_C];
+    row_bytes_ = vx::round_up(info.shape[VX_X] * pixel_bytes_, 4);
+    bottom_up_ = io->GetFileLowerLeft();
+    // The fourth byte of a pixel has no meaning in this version.
+    info.shape[VX_C] = std::min<int64_t>(pixel_bytes_, 3);
+    const int64_t held = std::max<int64_t>(file_->size() - start_, 0);
+    if (const long double promised = 1.0L * row_bytes_ * info.shape[VX_Y]; promised > held) {
       throw storage::cut_short(held, promised);
     }
   }
 
-  void read(const vx_region&, void* pixels) const {
-    storage::Layout(host_, info_, storage::interleaved_order).load(pixels, [&](char* stored) {
-      const QuietItk quiet;
-      itk_formats::call_itk([&] { io_->Read(stored); });
-    });
+  void read(const vx_region& all, void* pixels) const {
+    std::string rows(row_bytes_ * all.extent[VX_Y], '\0');
+    file_->read(start_, rows.data(), std::ssize(rows));
+    // Blue comes first.
+    const int64_t corner = (bottom_up_ ? std::ssize(rows) - row_bytes_ : 0) + all.extent[VX_C] - 1;
+    storage::copy_box(all, &rows[corner],
+                      {pixel_bytes_, bottom_up_ ? -row_bytes_ : row_bytes_, 0, -1, 0},
+                      static_cast<char*>(pixels), storage::strides_of(all), 1);
   }
 
  private:
-  const vx_host* host_;
-  itk::BMPImageIO::Pointer io_ = itk::BMPImageIO::New();
-  vx_image_info info_{};
+  std::shared_ptr<const storage::File> file_;
+  int64_t start_ = 0;
+  int64_t pixel_bytes_ = 1;
+  int64_t row_bytes_ = 0;
+  bool bottom_up_ = false;
 };
 
 struct Bmp {
   static void check(const vx_image_info& info, const vx_sink* warnings) {
     // The size of the file has 32 bits.
     constexpr int64_t longest = 32'000;
-    check_limits({"BMP", {VX_UINT8}, {1, 3, 4}, false, false, longest}, info, warnings);
+    check_limits({"BMP", {VX_UINT8}, {1, 3}, false, false, longest}, info, warnings);
   }
 
   static itk::ImageIOBase::Pointer writer_for(const vx_image_info& info) {

@@ -36,11 +36,9 @@ class Reader {
     if (!header.ends_with("\xef\xff\xe9\xb0") && !header.ends_with("\x2a\xe3\x89\xb8")) {
       throw vx::file_error("it lacks GIPL's signature");
     }
-    // ITK unpacks a file only if its name is in lower case, so it is given the header alone.
-    const storage::File memory(memfd_create("header", MFD_CLOEXEC));
-    memory.append(header);
+    // ITK unpacks a file only if its name is in lower case.
     const auto io = itk::GiplImageIO::New();
-    read_header(*io, vx::text("/proc/self/fd/", memory.handle()), info);
+    read_header_alone(*io, header, info);
     read_geometry(*io, info, warnings);
     drop_plain_z(info);
     if (vx::has_axis(info, VX_T) && std::isnormal(io->GetSpacing(3))) {

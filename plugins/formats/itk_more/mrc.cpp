@@ -78,16 +78,10 @@ class Reader {
   Reader(const vx_host* host, const vx::File& file, vx_image_info& info, const vx_sink* warnings) {
     storage::StoredPixels stored{open_with_header(file, header_bytes)};
     const std::string head = stored.file->head(header_bytes);
-    // ITK sets aside memory for the extended header before it reads it.
-    const auto fits = [&](bool swapped) {
-      const int64_t bytes = Words(head, swapped).extended_bytes();
-      return bytes >= 0 && bytes <= stored.file->size() - header_bytes;
-    };
-    if (!fits(false) && !fits(true)) {
-      throw vx::file_error("its header is cut short or damaged");
-    }
+    // ITK crashes on some extended headers, so it is told that there is none.
+    constexpr size_t extended_bytes_at = 92;
     const auto io = itk::MRCImageIO::New();
-    read_header(*io, file.path(), info);
+    read_header_alone(*io, std::string(head).replace(extended_bytes_at, 4, 4, '\0'), info);
     itk::MRCHeaderObject::ConstPointer object;
     itk::ExposeMetaData(io->GetMetaDataDictionary(), itk::MRCImageIO::m_MetaDataHeaderName, object);
     const Header& header = object->GetHeader();
@@ -105,7 +99,7 @@ class Reader {
     }
     read_space(header, info, warnings);
     drop_plain_z(info);
-    stored.start = header_bytes + std::max(words.extended_bytes(), 0);
+    stored.start = header_bytes + static_cast<uint32_t>(words.extended_bytes());
     pixels_.emplace(host, info, storage::interleaved_order, stored);
   }
 

@@ -56,6 +56,12 @@ void read_header(itk::ImageIOBase& io, const std::string& path, vx_image_info& i
       pixel == itk::IOPixelEnum::RGB || pixel == itk::IOPixelEnum::RGBA ? VX_IMAGE_COLOR : 0U;
 }
 
+void read_header_alone(itk::ImageIOBase& io, std::string_view header, vx_image_info& info) {
+  const storage::File memory(memfd_create("header", MFD_CLOEXEC));
+  memory.append(header);
+  read_header(io, vx::text("/proc/self/fd/", memory.handle()), info);
+}
+
 void drop_plain_z(vx_image_info& info) {
   if (info.shape[VX_Z] == 1 && info.spacing[VX_Z] == 1 && info.origin[VX_Z] == 0 &&
       info.direction[8] == 1) {

@@ -24,6 +24,8 @@ class QuietItk {
 std::shared_ptr<const storage::File> open_with_header(const vx::File& file, int64_t header_bytes);
 /// The type, the lengths and the channels. A fourth axis is time.
 void read_header(itk::ImageIOBase& io, const std::string& path, vx_image_info& info);
+/// The same, for a header that ITK should see without the rest of its file.
+void read_header_alone(itk::ImageIOBase& io, std::string_view header, vx_image_info& info);
 /// Removes a z axis that is there only because the format always has three.
 void drop_plain_z(vx_image_info& info);
 

@@ -118,8 +118,12 @@ inline std::shared_ptr<const File> nameless_file(const std::filesystem::path& fo
 }
 
 inline std::filesystem::path temporary_folder() {
-  const char* const folder = std::getenv("TMPDIR");
-  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
+  for (const char* name : {"VOXLOOM_SCRATCH_DIR", "TMPDIR"}) {
+    if (const char* const folder = std::getenv(name); folder != nullptr && *folder != '\0') {
+      return folder;
+    }
+  }
+  return "/tmp";
 }
 
 /// The path of a file that `header` names, which must lie in the header's folder or below it.

@@ -20,9 +20,9 @@ inline constexpr AxisOrder interleaved_order = {VX_C, VX_X, VX_Y, VX_Z, VX_T};
 inline void copy_strided(const char* from, int64_t from_step, char* to, int64_t to_step,
                          int64_t count, int64_t bytes) {
   const auto copy = [&]<class T>(T) {
+    constexpr int64_t size = sizeof(T);
     for (int64_t index = 0; index < count; ++index) {
-      std::memcpy(to + index * to_step * sizeof(T), from + index * from_step * sizeof(T),
-                  sizeof(T));
+      std::memcpy(to + index * to_step * size, from + index * from_step * size, size);
     }
   };
   if (from_step == 1 && to_step == 1) {

@@ -9,7 +9,7 @@ void in_temporary_folder(const Body& body) {
     body();
   } catch (const vx::Error& error) {
     throw vx::file_error(vx::text("it cannot be unpacked in ", temporary_folder().string(), ": ",
-                                  error.what(), "; set TMPDIR to a folder with room"));
+                                  error.what(), "; set VOXLOOM_SCRATCH_DIR to a folder with room"));
   }
 }
 
