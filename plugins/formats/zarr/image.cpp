@@ -2,8 +2,9 @@
 
 #include <set>
 
-#include "node.hpp"
-#include "storage/geometry.hpp"
+#include <voxloom/sdk/file.hpp>
+
+#include "calibration.hpp"
 
 namespace zarr {
 namespace {
@@ -122,84 +123,6 @@ void describe(const Array& array, vx_image_info& info) {
   }
 }
 
-/// coordinate = scale * index + translation.
-struct Transform {
-  std::array<double, VX_AXIS_COUNT> scale = {1, 1, 1, 1, 1};
-  std::array<double, VX_AXIS_COUNT> translation{};
-
-  void follow_with(const Json& steps, const std::vector<int>& axes, const vx_sink* warnings) {
-    for (const Json& step : steps) {
-      const auto type = step.at("type").get<std::string>();
-      const Json& values = member(step, type.c_str());
-      if ((type != "scale" && type != "translation") || values.is_null()) {
-        if (type != "identity") {
-          vx::warn(warnings, vx::text("its transformation ", step.dump(), " is not applied"));
-        }
-        continue;
-      }
-      if (values.size() != axes.size()) {
-        throw vx::file_error(
-            vx::text("its ", type, " has ", values.size(), " values for ", axes.size(), " axes"));
-      }
-      for (size_t index = 0; index < axes.size(); ++index) {
-        const auto value = values.at(index).get<double>();
-        if (type == "scale") {
-          scale[axes[index]] *= value;
-          translation[axes[index]] *= value;
-        } else {
-          translation[axes[index]] += value;
-        }
-      }
-    }
-  }
-};
-
-storage::LengthUnit length_unit(const std::string& name, const vx_sink* warnings) {
-  const std::map<std::string, storage::LengthUnit> others = {{"", {}},
-                                                             {"angstrom", {VX_UNIT_NM, 0.1}},
-                                                             {"picometer", {VX_UNIT_NM, 1e-3}},
-                                                             {"centimeter", {VX_UNIT_MM, 10}},
-                                                             {"decimeter", {VX_UNIT_MM, 100}},
-                                                             {"kilometer", {VX_UNIT_MM, 1e6}},
-                                                             {"inch", {VX_UNIT_MM, 25.4}},
-                                                             {"foot", {VX_UNIT_MM, 304.8}}};
-  const auto unit = others.contains(name) ? others.at(name) : storage::length_unit(name);
-  if (!unit) {
-    vx::warn(warnings, vx::text("its unit '", name, "' is unknown, and is left out"));
-  }
-  return unit.value_or(storage::LengthUnit{});
-}
-
-double seconds_in(const std::string& name) {
-  const std::map<std::string, double> others = {{"picosecond", 1e-12}, {"nanosecond", 1e-9},
-                                                {"microsecond", 1e-6}, {"millisecond", 1e-3},
-                                                {"minute", 60},        {"day", 86400}};
-  return others.contains(name) ? others.at(name) : storage::seconds_in(name);
-}
-
-void calibrate(const Transform& transform, const Json& dimensions, const std::vector<int>& axes,
-               vx_image_info& info, const vx_sink* warnings) {
-  std::array<std::string, VX_AXIS_COUNT> units;
-  for (size_t index = 0; index < dimensions.size(); ++index) {
-    const Json& unit = member(dimensions[index], "unit");
-    units[axes[index]] = unit.is_string() ? unit.get<std::string>() : "";
-  }
-  for (int axis = 0; axis < vx::spatial_rank(info); ++axis) {
-    const storage::LengthUnit unit = length_unit(units[axis], warnings);
-    info.unit = axis == VX_X ? unit.unit : info.unit;
-    const bool convertible = unit.unit != VX_UNIT_NONE && info.unit != VX_UNIT_NONE;
-    const double factor = convertible ? storage::factor_between(unit, info.unit) : 1;
-    info.origin[axis] = transform.translation[axis] * factor;
-    if (transform.scale[axis] == 0) {
-      vx::warn(warnings, vx::text("its scale along ", vx::axis_letters[axis], " is 0; 1 is used"));
-      continue;
-    }
-    info.spacing[axis] = std::abs(transform.scale[axis]) * factor;
-    info.direction[4 * axis] = std::copysign(1, transform.scale[axis]);
-  }
-  info.time_step = std::abs(transform.scale[VX_T]) * seconds_in(units[VX_T]);
-}
-
 void require_level(int64_t level, size_t count) {
   if (std::cmp_greater_equal(level, count)) {
     throw vx::file_error(vx::text("it has no level ", level, "; it has ", count,
@@ -231,10 +154,7 @@ Array open_level(const Node& group, int64_t level, Files& files, vx_image_info& 
   const Json& dimensions = member(multiscale, "axes");
   Array array = array_of(node, axes_of(dimensions, node.array.at("shape").size()));
   describe(array, info);
-  Transform transform;
-  transform.follow_with(member(dataset, "coordinateTransformations"), array.axes, warnings);
-  transform.follow_with(member(multiscale, "coordinateTransformations"), array.axes, warnings);
-  calibrate(transform, dimensions, array.axes, info, warnings);
+  calibrate(multiscale, dataset, array.axes, info, warnings);
   if (member(member(group.attributes, "voxloom"), "color") == true && vx::has_axis(info, VX_C)) {
     info.flags |= VX_IMAGE_COLOR;
   }

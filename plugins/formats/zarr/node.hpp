@@ -3,6 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <voxloom/sdk/error.hpp>
+
 #include "array.hpp"
 
 namespace zarr {
@@ -19,6 +21,8 @@ struct Node {
   Json array;
   Json attributes;
 };
+
+vx::Error unsupported(std::string_view what, const Json& value);
 
 /// Null if there is none.
 const Json& member(const Json& object, const char* name);

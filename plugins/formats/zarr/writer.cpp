@@ -27,7 +27,7 @@ void with_file_errors(const Body& body) {
 
 void write_file(const fs::path& path, std::string_view bytes) {
   storage::File file(path, O_WRONLY | O_CREAT | O_TRUNC);
-  file.write(0, bytes.data(), std::ssize(bytes));
+  file.append(bytes);
   file.close();
 }
 

@@ -69,7 +69,11 @@ TEST_F(ZarrRegions, ProcessesShareOneImage) {
   for (size_t rank = 1; rank < processes; ++rank) {
     children.push_back(fork());
     if (children.back() == 0) {
-      [&]() noexcept { write_tiles(create(), tiles, rank, processes); }();
+      try {
+        write_tiles(create(), tiles, rank, processes);
+      } catch (...) {
+        _exit(1);
+      }
       _exit(0);
     }
   }
