@@ -21,7 +21,7 @@ struct vx_buffer {
 
   [[nodiscard]] cl_mem handle() const { return handle_.get(); }
   /// Null unless the buffer is pinned.
-  [[nodiscard]] std::byte* pinned() const { return pinned_; }
+  [[nodiscard]] std::byte* data() const { return pinned_; }
 
  private:
   cl_command_queue housekeeping_;

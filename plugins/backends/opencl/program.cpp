@@ -59,7 +59,7 @@ void vx_program::build() {
                            "vx_entry");
 }
 
-std::string vx_program::binary() const {
+void vx_program::save(const vx_bytes_sink* sink) const {
   size_t size = 0;
   check(
       api().clGetProgramInfo(program_.get(), CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, nullptr),
@@ -69,7 +69,7 @@ std::string vx_program::binary() const {
   check(
       api().clGetProgramInfo(program_.get(), CL_PROGRAM_BINARIES, sizeof(places), &places, nullptr),
       "give a kernel's binary");
-  return bytes;
+  vx::append(sink, bytes);
 }
 
 void vx_program::launch(const vx_queue& queue, const vx_slot_value* const* values,

@@ -10,10 +10,10 @@
 
 struct vx_program {
  public:
-  /// `cached` is empty, or what binary() gave.
+  /// `cached` is empty, or what save() gave.
   vx_program(const vx_device& device, const vx_program_source& source, vx_bytes cached);
 
-  [[nodiscard]] std::string binary() const;
+  void save(const vx_bytes_sink* sink) const;
   void launch(const vx_queue& queue, const vx_slot_value* const* values, const uint32_t* groups);
 
  private:

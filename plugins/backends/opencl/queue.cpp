@@ -13,11 +13,11 @@ bool is_dense(const uint64_t* strides, const uint64_t* extent) {
 }
 
 cl_int copy_run(cl_command_queue queue, const vx_copy& copy, size_t bytes) {
-  if (const std::byte* data = copy.source->pinned()) {
+  if (const std::byte* data = copy.source->data()) {
     return api().clEnqueueWriteBuffer(queue, copy.target->handle(), CL_FALSE, copy.target_offset,
                                       bytes, data + copy.source_offset, 0, nullptr, nullptr);
   }
-  if (std::byte* data = copy.target->pinned()) {
+  if (std::byte* data = copy.target->data()) {
     return api().clEnqueueReadBuffer(queue, copy.source->handle(), CL_FALSE, copy.source_offset,
                                      bytes, data + copy.target_offset, 0, nullptr, nullptr);
   }
@@ -43,12 +43,12 @@ cl_int copy_box(cl_command_queue queue, const vx_copy& copy) {
   const Box from(copy.source_offset, copy.source_strides, copy.extent);
   const Box to(copy.target_offset, copy.target_strides, copy.extent);
   const std::array<size_t, 3> extent = {copy.extent[0], copy.extent[1], copy.extent[2]};
-  if (const std::byte* data = copy.source->pinned()) {
+  if (const std::byte* data = copy.source->data()) {
     return api().clEnqueueWriteBufferRect(queue, copy.target->handle(), CL_FALSE, to.origin.data(),
                                           from.origin.data(), extent.data(), to.row, to.slice,
                                           from.row, from.slice, data, 0, nullptr, nullptr);
   }
-  if (std::byte* data = copy.target->pinned()) {
+  if (std::byte* data = copy.target->data()) {
     return api().clEnqueueReadBufferRect(queue, copy.source->handle(), CL_FALSE, from.origin.data(),
                                          to.origin.data(), extent.data(), from.row, from.slice,
                                          to.row, to.slice, data, 0, nullptr, nullptr);

@@ -12,6 +12,8 @@ struct vx_buffer {
   };
 
   vx_buffer(const vx_device& device, Use use, uint64_t bytes);
+  vx_buffer(const vx_device& device, uint32_t memory, uint64_t bytes)
+      : vx_buffer(device, memory == VX_MEMORY_PINNED ? Use::pinned : Use::device, bytes) {}
 
   [[nodiscard]] VkBuffer handle() const { return handle_.get(); }
   [[nodiscard]] VkDeviceAddress address() const { return address_; }

@@ -31,6 +31,8 @@ std::vector<VkBufferCopy> regions_of(const vx_copy& copy) {
 
 }  // namespace
 
+void vx_event::wait(uint64_t* nanoseconds) const { queue->wait(*this, nanoseconds); }
+
 vx_queue::vx_queue(vx_device& device) : device_(device), native_(device.next_queue()) {
   const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                        .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};

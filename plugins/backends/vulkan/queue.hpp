@@ -5,6 +5,8 @@
 #include "loop_guard.hpp"
 
 struct vx_event {
+  void wait(uint64_t* nanoseconds) const;
+
   vx_queue* queue;
   uint64_t number;
   /// Holds the event's time, so it is not used again while the event lives.
