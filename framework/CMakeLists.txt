@@ -24,5 +24,7 @@ target_include_directories(voxloom PUBLIC
 target_compile_features(voxloom PUBLIC cxx_std_20)
 set_target_properties(voxloom PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 
-install(TARGETS voxloom LIBRARY DESTINATION lib)
+install(TARGETS voxloom EXPORT Voxloom LIBRARY DESTINATION lib)
 install(DIRECTORY include/ DESTINATION include)
+
+add_subdirectory(itk)

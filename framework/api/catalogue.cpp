@@ -1,6 +1,7 @@
 // A context's operations, plugins, devices and threads.
 #include "api/access.hpp"
 #include "batch/runtime.hpp"
+#include "io/formats.hpp"
 #include "plugin/layers.hpp"
 
 namespace voxloom {
@@ -66,6 +67,17 @@ std::vector<OperationInfo> Context::operations() const {
 }
 
 std::vector<PluginInfo> Context::plugins() const { return runtime_->registry().plugins(); }
+
+std::vector<FormatInfo> Context::formats() const {
+  std::vector<FormatInfo> infos;
+  for (const vx_format* format : usable_formats(runtime_->registry())) {
+    infos.push_back({format->name, text_or_empty(format->summary), strings_of(format->extensions),
+                     format->open != nullptr, format->create != nullptr,
+                     format->write_table != nullptr, (format->flags & VX_FORMAT_LOSSY) != 0,
+                     strings_of(format->read_options), strings_of(format->write_options)});
+  }
+  return infos;
+}
 
 std::vector<voxloom::Device> Context::devices() const {
   std::vector<voxloom::Device> devices;

@@ -2,6 +2,7 @@
 #include "api/access.hpp"
 #include "api/explanation.hpp"
 #include "api/memory_run.hpp"
+#include "api/regions.hpp"
 #include "api/settings.hpp"
 #include "batch/batch.hpp"
 #include "image/info.hpp"
@@ -11,24 +12,40 @@ namespace {
 
 using namespace host;
 
-/// The pipeline's inputs in order: those that are given, and the rest from their first item's
-/// files.
-std::vector<Image> gather_inputs(const Context& context, const PipelineFile& file,
-                                 const Inputs& given, Registry& registry) {
-  for (const auto& [name, image] : given) {
+void check_input_names(const PipelineFile& file, const Names& names) {
+  for (const std::string& name : names) {
     if (std::ranges::count(file.inputs, name, &FileBinding::name) == 0) {
       fail(Kind::usage, "the pipeline has no input '{}'{}", name,
            suggestion(name, names_of(file.inputs)));
     }
   }
+}
+
+/// The first item's files, for the inputs that are not given.
+std::map<std::string, std::filesystem::path> paths_of_other_inputs(const PipelineFile& file,
+                                                                   const Names& given,
+                                                                   Registry& registry) {
+  check_input_names(file, given);
   FileBindings missing = with_full_paths(file).inputs;
-  std::erase_if(missing, [&](const FileBinding& input) { return given.contains(input.name); });
+  std::erase_if(
+      missing, [&](const FileBinding& input) { return std::ranges::count(given, input.name) > 0; });
   const Item first = find_items(missing, registry).items.front();
-  auto path = first.inputs.begin();
+  std::map<std::string, std::filesystem::path> paths;
+  for (size_t index = 0; index < missing.size(); ++index) {
+    paths[missing[index].name] = first.inputs[index];
+  }
+  return paths;
+}
+
+/// In the pipeline's order.
+std::vector<Image> gather_inputs(const Context& context, const PipelineFile& file,
+                                 const Inputs& given, Registry& registry) {
+  const auto paths = paths_of_other_inputs(file, keys_of(given), registry);
   std::vector<Image> images;
   images.reserve(file.inputs.size());
   for (const FileBinding& input : file.inputs) {
-    images.push_back(given.contains(input.name) ? given.at(input.name) : context.read(*path++));
+    images.push_back(given.contains(input.name) ? given.at(input.name)
+                                                : context.read(paths.at(input.name)));
   }
   return images;
 }
@@ -95,12 +112,49 @@ Value Context::apply(const std::string& operation, const std::vector<Image>& inp
   });
 }
 
-Results Context::run(const Pipeline& pipeline, const Inputs& inputs) const {
+Results Context::run(const Pipeline& pipeline, const Inputs& inputs,
+                     const RunOptions& options) const {
   return at_boundary([&] {
     const PipelineFile& file = *Access::state(pipeline);
     const StepList steps = resolve_pipeline(file, runtime_->registry());
     const auto images = gather_inputs(*this, file, inputs, runtime_->registry());
-    return MemoryRun(file, steps, images, *runtime_).run();
+    check_input_names(file, keys_of(options.parts));
+    return MemoryRun(file, steps, images, *runtime_, options).run();
+  });
+}
+
+Outline Context::outline(const Pipeline& pipeline, const std::map<std::string, ImageInfo>& inputs,
+                         const Regions& regions) const {
+  return at_boundary([&] {
+    const PipelineFile& file = *Access::state(pipeline);
+    const StepList steps = resolve_pipeline(file, runtime_->registry());
+    const auto paths = paths_of_other_inputs(file, keys_of(inputs), runtime_->registry());
+    std::vector<vx_image_info> infos;
+    infos.reserve(file.inputs.size());
+    for (const FileBinding& input : file.inputs) {
+      infos.push_back(abi_info(inputs.contains(input.name) ? inputs.at(input.name)
+                                                           : describe(paths.at(input.name))));
+    }
+    const Graph graph = build_graph(file, steps, infos, runtime_->registry(), runtime_->services());
+    Outline result;
+    for (const GraphOutput& output : graph.outputs) {
+      if (output.symbol.kind == VX_VALUE_IMAGE) {
+        result.images[output.name] = public_info(output.symbol.info);
+      } else {
+        result.tables.push_back(output.name);
+      }
+    }
+    std::optional<Plan> plan;
+    if (!regions.empty()) {
+      PlanRequest request = runtime_->request_for(runtime_->devices_for(work_of(graph)));
+      request.outputs = wanted_outputs(graph, regions);
+      plan = outline_plan(graph, request, runtime_->devices());
+    }
+    for (size_t index = 0; index < infos.size(); ++index) {
+      result.needed[file.inputs[index].name] =
+          public_region(plan ? plan->parts[index] : vx::whole(infos[index]), infos[index]);
+    }
+    return result;
   });
 }
 
@@ -134,7 +188,7 @@ Benchmark Context::bench(const Pipeline& pipeline, int repeats) const {
     }
     const StepList steps = resolve_pipeline(file, runtime_->registry());
     const auto images = gather_inputs(*this, file, listed, runtime_->registry());
-    return benchmark(MemoryRun(file, steps, images, *runtime_, true), repeats);
+    return benchmark(MemoryRun(file, steps, images, *runtime_, {}, true), repeats);
   });
 }
 

@@ -1,34 +1,45 @@
 #include "api/memory_run.hpp"
 
 #include "api/access.hpp"
+#include "api/regions.hpp"
+#include "image/info.hpp"
 
 namespace voxloom::host {
 
 MemoryRun::MemoryRun(const PipelineFile& file, const StepList& steps,
-                     const std::vector<Image>& inputs, Runtime& runtime, bool on_device) {
+                     const std::vector<Image>& inputs, Runtime& runtime, const RunOptions& options,
+                     bool on_device) {
   std::vector<vx_image_info> infos;
-  infos.reserve(inputs.size());
+  std::vector<View> views;
   for (const Image& image : inputs) {
-    infos.push_back(Access::state(image)->info);
+    const std::string& name = file.inputs[infos.size()].name;
+    vx_image_info& info = infos.emplace_back(Access::state(image)->info);
+    View& view = views.emplace_back(Access::state(image)->view);
+    if (const auto part = options.parts.find(name); part != options.parts.end()) {
+      info = abi_info(part->second.whole);
+      info.type = view.type;
+      view.region = abi_region({part->second.start, image.info().shape}, info, name);
+    }
   }
   Graph graph = build_graph(file, steps, infos, runtime.registry(), runtime.services());
   PlanRequest request = runtime.request_for(runtime.devices_for(work_of(graph)));
   device_ = request.devices.front();
-  for (const Image& image : inputs) {
-    View view = Access::state(image)->view;
+  for (View& view : views) {
     if (on_device && view.bytes() <= device_->budget() / 2 &&
         std::cmp_less_equal(view.bytes(), device_->info().largest_allocation)) {
       view = extract(view, view.region, device_->lane());
     }
-    request.inputs.push_back({.device = view.on_host() ? nullptr : view.buffer->device});
+    request.inputs.push_back(
+        {.device = view.on_host() ? nullptr : view.buffer->device, .part = view.region});
     inputs_.emplace(inputs_.size(), memory_store(view));
   }
   if (on_device) {
     device_->lane().finish();
   }
-  request.outputs.resize(graph.outputs.size());
+  request.outputs = outputs_ = wanted_outputs(graph, options.regions);
   plan_ = make_plan(std::move(graph), request, runtime.devices());
-  settings_.scratch_folder = runtime.options().scratch_folder;
+  settings_ = {runtime.options().scratch_folder, options.stop, nullptr,
+               runtime.options().guard_memory, options.on_progress};
   if (settings_.scratch_folder.empty()) {
     std::error_code ignored;
     settings_.scratch_folder = std::filesystem::temp_directory_path(ignored);
@@ -37,16 +48,24 @@ MemoryRun::MemoryRun(const PipelineFile& file, const StepList& steps,
 
 Results MemoryRun::run() const {
   std::vector<Outcome> outcomes = execute(plan_, inputs_, settings_);
-  for (const auto& [device, bytes] : plan_.peak_bytes) {
-    device->lane().finish();
-  }
   Results results;
   for (size_t index = 0; index < outcomes.size(); ++index) {
     const GraphOutput& output = plan_.graph.outputs[index];
-    Outcome& outcome = outcomes[index];
-    results.emplace(output.name,
-                    outcome.image ? Value(make_image(output.symbol.info, *outcome.image->whole()))
-                                  : Value(std::move(outcome.table)));
+    if (!outcomes[index].image) {
+      results.emplace(output.name, std::move(outcomes[index].table));
+      continue;
+    }
+    View view = *outcomes[index].image->whole();
+    vx_image_info info = output.symbol.info;
+    if (const std::optional<vx_region>& part = outputs_[index].part) {
+      view = extract(view, *part, (view.on_host() ? plan_.host : view.buffer->device)->lane());
+      info = cropped(info, *part);
+      view.region = vx::whole(info);
+    }
+    results.emplace(output.name, make_image(info, view));
+  }
+  for (const auto& [device, bytes] : plan_.peak_bytes) {
+    device->lane().finish();
   }
   return results;
 }

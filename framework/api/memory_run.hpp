@@ -10,7 +10,7 @@ class MemoryRun {
  public:
   /// `inputs` follows the pipeline's. With `on_device` they move there first, if they fit.
   MemoryRun(const PipelineFile& file, const StepList& steps, const std::vector<Image>& inputs,
-            Runtime& runtime, bool on_device = false);
+            Runtime& runtime, const RunOptions& options = {}, bool on_device = false);
 
   [[nodiscard]] const DevicePointer& device() const { return device_; }
   /// Returns when the devices are idle.
@@ -20,6 +20,7 @@ class MemoryRun {
   Plan plan_;
   DevicePointer device_;
   GivenStores inputs_;
+  std::vector<Endpoint> outputs_;
   RunSettings settings_;
 };
 

@@ -26,28 +26,66 @@ Pipeline Pipeline::parse(const std::string& text) {
   return Pipeline(std::make_shared<PipelineFile>(parse_pipeline(start_of("pipeline", text))));
 }
 
+Pipeline::Pipeline() : state_(std::make_shared<PipelineFile>()) {}
+
 Pipeline Pipeline::single(const std::string& operation, size_t input_count,
                           const Parameters& parameters) {
-  auto file = std::make_shared<PipelineFile>();
-  Node inputs{Node::Form::list};
+  Pipeline pipeline;
   for (size_t number = 1; number <= input_count; ++number) {
-    inputs.items.push_back(scalar_node(fmt::format("input{}", number)));
-    file->inputs.push_back({inputs.items.back().text, {}, {}, {}});
+    pipeline.add_input(fmt::format("input{}", number));
   }
-  Node step;
+  Parameters keys = {{"id", "result"}, {"in", fmt::format("[{}]", joined(pipeline.inputs()))}};
   for (const auto& [name, value] : parameters) {
-    if (name == "op" || name == "id" || name == "in") {
+    if (!keys.emplace(name, value).second) {
       fail(Kind::usage, "{} has no parameter '{}'", operation, name);
     }
-    step.set(setting_name(name, value), parse_setting(name, value));
+  }
+  return pipeline.add_step(operation, keys).add_output("result");
+}
+
+Pipeline& Pipeline::add_input(const std::string& name) {
+  auto file = std::make_shared<PipelineFile>(*state_);
+  if (std::ranges::count(file->inputs, name, &FileBinding::name) > 0) {
+    fail(Kind::usage, "the pipeline already has an input '{}'", name);
+  }
+  file->inputs.push_back({name, {}, {}, {}});
+  state_ = file;
+  return *this;
+}
+
+Pipeline& Pipeline::add_step(const std::string& operation, const Parameters& keys) {
+  Node step;
+  for (const auto& [name, value] : keys) {
+    if (name == "op") {
+      fail(Kind::usage, "{} has no parameter 'op'", operation);
+    }
+    // The command makes up these two, so its messages must not point at them.
+    Node node = parse_setting(name, value);
+    if (name == "id" || name == "in") {
+      node.position = {};
+      std::ranges::for_each(node.items, [](Node& item) { item.position = {}; });
+    }
+    step.set(setting_name(name, value), node);
   }
   step.set(scalar_node("op"), scalar_node(operation));
-  step.set(scalar_node("id"), scalar_node("result"));
-  step.set(scalar_node("in"), inputs);
-  file->steps.items = {step};
-  file->outputs = {{"result", {}, {}, {}}};
-  return Pipeline(file);
+  auto file = std::make_shared<PipelineFile>(*state_);
+  file->steps.items.push_back(step);
+  state_ = file;
+  return *this;
 }
+
+Pipeline& Pipeline::add_output(const std::string& name) {
+  auto file = std::make_shared<PipelineFile>(*state_);
+  if (std::ranges::count(file->outputs, name, &FileBinding::name) == 0) {
+    file->outputs.push_back({name, {}, {}, {}});
+  }
+  state_ = file;
+  return *this;
+}
+
+std::vector<std::string> Pipeline::inputs() const { return names_of(state_->inputs); }
+
+std::vector<std::string> Pipeline::outputs() const { return names_of(state_->outputs); }
 
 Pipeline& Pipeline::set_input(const std::string& name, const std::string& path) {
   auto file = std::make_shared<PipelineFile>(*state_);

@@ -227,7 +227,8 @@ Report Batch::run() {
   std::ranges::for_each(folders, remove_abandoned_drafts);
   const auto start = std::chrono::steady_clock::now();
   Trace trace;
-  run_items({runtime_.options().scratch_folder, options_.stop, options_.trace ? &trace : nullptr});
+  run_items({runtime_.options().scratch_folder, options_.stop, options_.trace ? &trace : nullptr,
+             runtime_.options().guard_memory});
   const bool went_through =
       options_.shard_count == 1 && std::ranges::none_of(report_.items, &ItemReport::cancelled);
   for (size_t output = 0; went_through && output < targets_.size(); ++output) {

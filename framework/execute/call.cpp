@@ -39,8 +39,10 @@ class Call {
     abi_.open_output = entry<&Call::open<true>>;
     abi_.set_scalar = entry<&Call::set_scalar>;
     abi_.set_table = entry<&Call::set_table>;
-    abi_.progress = [](void* self, double) -> vx_status {
-      return static_cast<Call*>(self)->tile_.stop.stop_requested() ? VX_ERROR_CANCELLED : VX_OK;
+    abi_.progress = [](void* self, double share) -> vx_status {
+      const Tile& own = static_cast<Call*>(self)->tile_;
+      own.progress.report(share);
+      return own.stop.stop_requested() ? VX_ERROR_CANCELLED : VX_OK;
     };
   }
 

@@ -61,6 +61,7 @@ std::string merged_state(Values& values, const Stage& stage, const vx_region& vo
   StateMerger merger(*stage.step);
   for_each_tile(stage, volume, [&](const vx_region& tile, Lane& lane) {
     merger.add(values.partial(stage, tile, lane));
+    values.progress().end_call();
   });
   return merger.complete();
 }
@@ -73,15 +74,16 @@ void make_images(Values& values, const Stage& stage) {
     if (home.place == Home::Place::scratch) {
       values[output].stores = {scratch_store(info, values.settings().scratch_folder, plan.host)};
     } else if (home.place == Home::Place::memory) {
-      const View whole = allocate_view(home.device->lane(), info.type, vx::whole(info));
+      const View whole = allocate_view(home.device->lane(), info.type, plan.parts[output]);
       values[output].stores = {memory_store(whole)};
     }
   }
-  for (int64_t index = 0; index < volume_count(plan, stage); ++index) {
-    const vx_region volume = volume_at(plan, stage, index);
+  for (int64_t index = 0; index < volume_count(stage); ++index) {
+    const vx_region volume = volume_at(stage, index);
     const std::string state = merged_state(values, stage, volume);
     for_each_tile(stage, volume, [&](const vx_region& tile, Lane& lane) {
       values.compute(stage, tile, state, lane);
+      values.progress().end_call();
     });
   }
 }
@@ -89,8 +91,8 @@ void make_images(Values& values, const Stage& stage) {
 void make_summaries(Values& values, const Stage& stage) {
   const Plan& plan = values.plan();
   std::vector<TableStack> tables(stage.outputs.size());
-  for (int64_t index = 0; index < volume_count(plan, stage); ++index) {
-    const vx_region volume = volume_at(plan, stage, index);
+  for (int64_t index = 0; index < volume_count(stage); ++index) {
+    const vx_region volume = volume_at(stage, index);
     const auto summaries =
         values.summarise(stage, volume, merged_state(values, stage, volume), stage.device->lane());
     for (size_t port = 0; port < summaries.size(); ++port) {
@@ -135,6 +137,9 @@ std::vector<Outcome> execute(const Plan& plan, GivenStores given, const RunSetti
     if (plan.is_transient(stage)) {
       continue;
     }
+    const bool twice = stage.tiling() == VX_TILING_MERGE && stage.makes_images();
+    values.progress().start_stage(&stage - plan.stages.data(),
+                                  volume_count(stage) * stage.tile_count * (twice ? 2 : 1));
     for (const ValueId value : stage.arrivals) {
       values.bring(value, *stage.device);
     }

@@ -10,7 +10,7 @@ class Store {
  public:
   virtual ~Store() = default;
 
-  /// All of the image, if it lies in memory.
+  /// All that it holds, if it lies in memory.
   [[nodiscard]] virtual const View* whole() const { return nullptr; }
   /// The pixels of a region, where the lane's device can use them.
   virtual View read(const vx_region& region, Lane& lane) = 0;

@@ -6,6 +6,8 @@
 #include <voxloom/table.hpp>
 
 #include "execute/bound_program.hpp"
+#include "execute/guards.hpp"
+#include "execute/progress.hpp"
 #include "graph/bound_step.hpp"
 
 namespace voxloom::host {
@@ -14,6 +16,9 @@ struct Tile {
   Lane& lane;
   vx_region region;
   std::stop_token stop;
+  Progress& progress;
+  /// Null unless the run guards memory.
+  std::unique_ptr<Guards> guards{};
   /// For each input: an image's program, a scalar's number in `data[0]`, or a table.
   std::vector<BoundProgram> loads{};
   std::vector<const Table*> tables{};

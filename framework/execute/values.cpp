@@ -60,12 +60,15 @@ void Values::time_work(const Stage& stage, const Tile& tile, const std::function
     return result;
   };
   Trace::time(settings_.trace, tile.lane, span, work);
+  if (tile.guards) {
+    tile.guards->check(stage.step ? stage.step->operation().name : "an expression");
+  }
 }
 
 void Values::bring(ValueId value, Device& device) {
   auto& stores = values_[value].stores;
   if (std::ranges::none_of(stores, [&](const auto& store) { return lies_on(*store, device); })) {
-    stores.push_back(memory_store(fetch(value, vx::whole(plan_.info(value)), device.lane())));
+    stores.push_back(memory_store(fetch(value, plan_.parts[value], device.lane())));
   }
 }
 
@@ -138,7 +141,10 @@ View Values::target_for(ValueId value, const vx_region& region, Lane& lane) {
 }
 
 Tile Values::prepare(const Stage& stage, const vx_region& region, Needs needs, Lane& lane) {
-  Tile tile{lane, region, settings_.stop};
+  Tile tile{lane, region, settings_.stop, progress_};
+  if (settings_.guards_memory) {
+    tile.guards = std::make_unique<Guards>(lane);
+  }
   Fetched fetched;
   for (size_t index = 0; index < stage.loads.size(); ++index) {
     const Program& load = stage.loads[index];
@@ -158,7 +164,8 @@ Tile Values::prepare(const Stage& stage, const vx_region& region, Needs needs, L
       tile.stores.push_back(bind(store, region, fetched, lane));
     }
     for (const ValueId output : stage.outputs) {
-      tile.targets.push_back(target_for(output, region, lane));
+      tile.targets.push_back(tile.guards ? tile.guards->output(plan_.info(output).type, region)
+                                         : target_for(output, region, lane));
     }
   }
   return tile;

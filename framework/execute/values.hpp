@@ -13,6 +13,8 @@ struct RunSettings {
   std::stop_token stop{};
   /// May be null.
   Trace* trace = nullptr;
+  bool guards_memory = false;
+  std::function<void(double)> on_progress{};
 };
 
 struct RunValue {
@@ -27,10 +29,14 @@ struct RunValue {
 class Values {
  public:
   Values(const Plan& plan, RunSettings settings)
-      : plan_(plan), settings_(std::move(settings)), values_(plan.graph.values.size()) {}
+      : plan_(plan),
+        settings_(std::move(settings)),
+        progress_(settings_.on_progress, plan.stages.size()),
+        values_(plan.graph.values.size()) {}
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const RunSettings& settings() const { return settings_; }
+  Progress& progress() { return progress_; }
   RunValue& operator[](ValueId value) { return values_[value]; }
 
   /// Brings a whole image to a device, unless it is there.
@@ -61,6 +67,7 @@ class Values {
 
   const Plan& plan_;
   RunSettings settings_;
+  Progress progress_;
   std::vector<RunValue> values_;
 };
 

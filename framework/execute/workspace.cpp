@@ -7,7 +7,8 @@ uint32_t Workspace::allocate(uint64_t bytes) {
     fail(Kind::out_of_memory, "{} cannot allocate {} at once", lane().device().id(),
          size_text(vx::cast<int64_t>(bytes)));
   }
-  scratch_[next_scratch_] = lane().allocate(static_cast<int64_t>(bytes));
+  const auto size = static_cast<int64_t>(bytes);
+  scratch_[next_scratch_] = tile_.guards ? tile_.guards->scratch(size) : lane().allocate(size);
   return next_scratch_++;
 }
 

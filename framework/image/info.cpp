@@ -63,6 +63,14 @@ std::string fault_in(const vx_image_info& info) {
   return shape_fault(info);
 }
 
+vx_image_info cropped(vx_image_info info, const vx_region& region) {
+  std::array<double, 3> start{};
+  std::copy_n(region.start, 3, start.begin());
+  std::ranges::copy(point_at_index(info, start, 1), info.origin);
+  std::ranges::copy(region.extent, info.shape);
+  return info;
+}
+
 std::string unit_name(uint32_t unit) { return unit_names.at(unit); }
 
 uint32_t unit_named(std::string_view name) {

@@ -15,6 +15,9 @@ ImageInfo public_info(const vx_image_info& info);
 /// Throws if it describes no image.
 vx_image_info abi_info(const ImageInfo& info);
 
+/// The description of a region as an image of its own, in the same place.
+vx_image_info cropped(vx_image_info info, const vx_region& region);
+
 /// Empty for VX_UNIT_NONE.
 std::string unit_name(uint32_t unit);
 /// VX_UNIT_NONE for an unknown name.

@@ -29,19 +29,6 @@ Match by_extension(Registry& registry, const fs::path& file) {
   return best;
 }
 
-/// The formats whose plugins load.
-std::vector<const vx_format*> usable_formats(Registry& registry) {
-  std::vector<const vx_format*> formats;
-  for (const Offer& offer : registry.offers(Offer::Kind::format)) {
-    try {
-      formats.push_back(registry.format(offer.name));
-    } catch (const Error&) {
-      continue;
-    }
-  }
-  return formats;
-}
-
 template <class Function>
 std::string extensions_with(Registry& registry, Function vx_format::* ability) {
   Names extensions;
@@ -82,6 +69,18 @@ const vx_format* of_folder(Registry& registry, const fs::path& folder) {
 }
 
 }  // namespace
+
+std::vector<const vx_format*> usable_formats(Registry& registry) {
+  std::vector<const vx_format*> formats;
+  for (const Offer& offer : registry.offers(Offer::Kind::format)) {
+    try {
+      formats.push_back(registry.format(offer.name));
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return formats;
+}
 
 bool has_image_extension(Registry& registry, const fs::path& file) {
   const Match match = by_extension(registry, file);

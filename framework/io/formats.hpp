@@ -5,6 +5,9 @@
 
 namespace voxloom::host {
 
+/// The formats whose plugins load.
+std::vector<const vx_format*> usable_formats(Registry& registry);
+
 /// By its extension, or else by its contents. Null for a folder that no format knows.
 const vx_format* format_to_read(Registry& registry, const std::filesystem::path& file);
 /// Whether a format that reads images has the file's extension.

@@ -133,7 +133,7 @@ class MemoryPlanner {
     }
     for (size_t index = 0; all_fit && index < stages_.size(); ++index) {
       Stage& stage = stages_[index];
-      const Extent tile = whole_tile(plan_, stage);
+      const Extent tile = whole_tile(stage);
       all_fit = fits(demand_of(plan_, stage, tile), *stage.device, room_at(index));
       set_tile(index, tile, 1);
     }
@@ -227,7 +227,7 @@ class MemoryPlanner {
   void set_tile(size_t index, const Extent& tile, int lanes) {
     Stage& stage = stages_[index];
     stage.tile = tile;
-    stage.tile_count = tile_count(volume_at(plan_, stage, 0), tile);
+    stage.tile_count = tile_count(volume_at(stage, 0), tile);
     stage.tile_bytes = demand_of(plan_, stage, tile).bytes;
     stage.lanes = static_cast<int>(std::min<int64_t>(lanes, stage.tile_count));
     stage.sharers.clear();
@@ -251,7 +251,7 @@ class MemoryPlanner {
     const bool tile_fits = fits(demand, *stage.device, room);
     const double traffic = total_traffic(plan_, stage, tile);
     // Halos add up along a chain, until storing a value costs less than computing it again.
-    if ((!tile_fits || traffic > 2.5 * total_traffic(plan_, stage, whole_tile(plan_, stage))) &&
+    if ((!tile_fits || traffic > 2.5 * total_traffic(plan_, stage, whole_tile(stage))) &&
         store_transient_inputs(stage)) {
       return false;
     }
@@ -262,7 +262,7 @@ class MemoryPlanner {
       refuse(stage, demand);
     }
     int lanes = 1;
-    if (!stage.device->native() && tile != whole_tile(plan_, stage)) {
+    if (!stage.device->native() && tile != whole_tile(stage)) {
       const int64_t each = std::min(room / lanes_for_overlap, ample_tile_bytes);
       const Extent smaller = choose_tile(plan_, stage, each);
       if (fits(demand_of(plan_, stage, smaller), *stage.device, each) &&

@@ -13,6 +13,8 @@ void remove_dead_steps(Plan& plan);
 void place_steps(Plan& plan, const PlanRequest& request, DeviceList& devices);
 /// Joins expressions with each other, and then with the loads and stores of operations.
 void fuse_stages(Plan& plan);
+/// Narrows each stage to what the wanted parts of the outputs depend on.
+void find_parts(Plan& plan, const PlanRequest& request);
 /// Finds each value a home and each stage a tile, within the memory of each device.
 void fit_memory(Plan& plan, const PlanRequest& request);
 

@@ -30,7 +30,7 @@ bool Plan::is_output(ValueId value) const {
 }
 
 int64_t Plan::bytes(ValueId value) const {
-  return is_image(value) ? vx::byte_count(info(value)) : 0;
+  return is_image(value) ? vx::element_count(parts[value]) * vx::type_bytes(info(value).type) : 0;
 }
 
 const Stage& Plan::producer(ValueId value) const {
@@ -50,14 +50,23 @@ std::vector<size_t> Plan::readers(ValueId value) const {
   return found;
 }
 
-Plan make_plan(Graph graph, const PlanRequest& request, DeviceList& devices) {
+Plan outline_plan(Graph graph, const PlanRequest& request, DeviceList& devices) {
   Plan plan{std::move(graph), devices.native()};
+  for (const GraphValue& value : plan.graph.values) {
+    plan.parts.push_back(vx::whole(value.info));
+  }
   remove_repeated_steps(plan);
   remove_dead_steps(plan);
   place_steps(plan, request, devices);
   if (request.fuse) {
     fuse_stages(plan);
   }
+  find_parts(plan, request);
+  return plan;
+}
+
+Plan make_plan(Graph graph, const PlanRequest& request, DeviceList& devices) {
+  Plan plan = outline_plan(std::move(graph), request, devices);
   fit_memory(plan, request);
   return plan;
 }

@@ -30,6 +30,8 @@ struct Stage {
   /// Whether a step names its device, so that no other may take its tiles.
   bool pinned = false;
 
+  /// What it computes of its image outputs, or else summarises of its first input.
+  vx_region domain{};
   Extent tile{};
   /// Tiles in each volume.
   int64_t tile_count = 1;
@@ -66,6 +68,8 @@ struct Plan {
   std::vector<Stage> stages{};
   /// One for each value of the graph.
   std::vector<Home> homes{};
+  /// For each image, the part that is computed or given: all of it, unless only a part is wanted.
+  std::vector<vx_region> parts{};
   std::map<DevicePointer, int64_t> peak_bytes{};
   /// Steps that were left out, and why.
   Names notes{};
@@ -94,6 +98,8 @@ struct Endpoint {
   bool regions = false;
   /// For an input in a device's memory.
   DevicePointer device{};
+  /// The part of an input that is given, or of an output that is wanted.
+  std::optional<vx_region> part{};
 };
 
 struct PlanRequest {
@@ -105,6 +111,8 @@ struct PlanRequest {
   std::vector<Endpoint> outputs{};
 };
 
+/// The stages and the parts alone, without homes and tiles.
+Plan outline_plan(Graph graph, const PlanRequest& request, DeviceList& devices);
 /// Throws if a step cannot run on its device, or cannot be made to fit.
 Plan make_plan(Graph graph, const PlanRequest& request, DeviceList& devices);
 

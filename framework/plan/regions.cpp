@@ -32,25 +32,16 @@ vx_region clipped(vx_region region, const vx_image_info& info, uint32_t periodic
 
 }  // namespace
 
-vx_region domain_of(const Plan& plan, const Stage& stage) {
-  vx_region domain = vx::whole(plan.info(stage.outputs[0]));
-  if (!stage.makes_images() && !stage.step->inputs().empty()) {
-    const int axes = stage.has(VX_OPERATION_ALL_AXES) ? VX_AXIS_COUNT : 3;
-    std::copy_n(stage.step->inputs()[0].shape, axes, domain.extent);
-  }
-  return domain;
-}
-
-int64_t volume_count(const Plan& plan, const Stage& stage) {
-  const vx_region domain = domain_of(plan, stage);
+int64_t volume_count(const Stage& stage) {
+  const vx_region& domain = stage.domain;
   return stage.has(VX_OPERATION_ALL_AXES) ? 1 : domain.extent[VX_C] * domain.extent[VX_T];
 }
 
-vx_region volume_at(const Plan& plan, const Stage& stage, int64_t index) {
-  vx_region volume = domain_of(plan, stage);
+vx_region volume_at(const Stage& stage, int64_t index) {
+  vx_region volume = stage.domain;
   if (!stage.has(VX_OPERATION_ALL_AXES)) {
-    volume.start[VX_C] = index % volume.extent[VX_C];
-    volume.start[VX_T] = index / volume.extent[VX_C];
+    volume.start[VX_C] += index % volume.extent[VX_C];
+    volume.start[VX_T] += index / volume.extent[VX_C];
     volume.extent[VX_C] = volume.extent[VX_T] = 1;
   }
   return volume;

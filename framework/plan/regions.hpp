@@ -7,12 +7,9 @@
 
 namespace voxloom::host {
 
-/// All that the stage covers: its image outputs, or else its first input.
-vx_region domain_of(const Plan& plan, const Stage& stage);
-
 /// The domain's volumes, each of which the stage computes on its own, in the order of memory.
-int64_t volume_count(const Plan& plan, const Stage& stage);
-vx_region volume_at(const Plan& plan, const Stage& stage, int64_t index);
+int64_t volume_count(const Stage& stage);
+vx_region volume_at(const Stage& stage, int64_t index);
 
 int64_t tile_count(const vx_region& volume, const Extent& tile);
 vx_region tile_at(const vx_region& volume, const Extent& tile, int64_t index);

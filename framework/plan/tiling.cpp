@@ -58,7 +58,7 @@ class Estimate {
 
   /// Nothing if the stage can use the region where it is kept.
   int64_t buffer_bytes(const Stage& stage, ValueId value, const vx_region& region) {
-    const vx_region all = vx::whole(plan_.info(value));
+    const vx_region& all = plan_.parts[value];
     const Home& home = plan_.homes[value];
     const int64_t bytes = vx::element_count(region) * vx::type_bytes(plan_.info(value).type);
     const int64_t runs = vx::Runs(all, region).count();
@@ -136,9 +136,9 @@ Demand demand_of(const Plan& plan, const Stage& stage, const Extent& tile) {
   // A tile in the middle has the whole of its halo. One at a corner is the first to wrap around.
   Demand demand;
   for (const int64_t sides : {2, 0}) {
-    vx_region region = volume_at(plan, stage, 0);
+    vx_region region = volume_at(stage, 0);
     for (int axis = 0; axis < VX_AXIS_COUNT; ++axis) {
-      region.start[axis] = sides == 0 ? 0 : (region.extent[axis] - tile[axis]) / sides;
+      region.start[axis] += sides == 0 ? 0 : (region.extent[axis] - tile[axis]) / sides;
       region.extent[axis] = tile[axis];
     }
     Estimate estimate(plan);
@@ -157,13 +157,11 @@ bool fits(const Demand& demand, const Device& device, int64_t bytes) {
          demand.largest_region <= most_elements_in_kernel;
 }
 
-Extent whole_tile(const Plan& plan, const Stage& stage) {
-  return std::to_array(volume_at(plan, stage, 0).extent);
-}
+Extent whole_tile(const Stage& stage) { return std::to_array(volume_at(stage, 0).extent); }
 
 double total_traffic(const Plan& plan, const Stage& stage, const Extent& tile) {
   double tiles = 1;
-  const Extent whole = whole_tile(plan, stage);
+  const Extent whole = whole_tile(stage);
   for (int axis = 0; axis < VX_AXIS_COUNT; ++axis) {
     tiles *= static_cast<double>(whole[axis]) / static_cast<double>(tile[axis]);
   }
@@ -171,7 +169,7 @@ double total_traffic(const Plan& plan, const Stage& stage, const Extent& tile) {
 }
 
 Extent choose_tile(const Plan& plan, const Stage& stage, int64_t bytes) {
-  const Extent whole = whole_tile(plan, stage);
+  const Extent whole = whole_tile(stage);
   const uint32_t divisible = divisible_axes(stage);
   Extent tile = whole;
   while (!fits(demand_of(plan, stage, tile), *stage.device, bytes)) {

@@ -19,7 +19,7 @@ struct Demand {
 Demand demand_of(const Plan& plan, const Stage& stage, const Extent& tile);
 bool fits(const Demand& demand, const Device& device, int64_t bytes);
 
-Extent whole_tile(const Plan& plan, const Stage& stage);
+Extent whole_tile(const Stage& stage);
 /// A tile that fits in `bytes` with little traffic, or the smallest tile if none fits.
 Extent choose_tile(const Plan& plan, const Stage& stage, int64_t bytes);
 /// The traffic of all tiles of a volume.

@@ -38,6 +38,12 @@ void Registry::discover() {
   for (const fs::path& folder : std::exchange(folders_, {})) {
     std::error_code error;
     std::set<fs::path> files;
+    if (fs::is_regular_file(folder, error)) {
+      if (seen.insert(fs::weakly_canonical(folder, error)).second) {
+        add(folder);
+      }
+      continue;
+    }
     for (const auto& entry : fs::directory_iterator(folder, error)) {
       files.insert(entry.path());
     }
@@ -167,6 +173,18 @@ std::vector<Offer> Registry::offers(Offer::Kind kind) {
   return result;
 }
 
+void Registry::add_operation(const std::shared_ptr<const vx_operation>& operation) {
+  const std::array<const vx_operation*, 2> list = {operation.get()};
+  const vx_plugin abi = {.size = sizeof(vx_plugin), .name = "program", .operations = list.data()};
+  const Descriptors descriptors = read_descriptors(&abi);
+  const LoggingLock lock(mutex_, *services_);
+  discover();
+  if (provider(Offer::Kind::operation, operation->name) != nullptr) {
+    fail(Kind::usage, "there is already an operation '{}'", operation->name);
+  }
+  plugins_.push_back({{}, manifest_of(descriptors), descriptors, "", true, operation});
+}
+
 Names Registry::operation_names() {
   Names names;
   for (const Offer& offer : offers(Offer::Kind::operation)) {
@@ -183,6 +201,9 @@ std::vector<PluginInfo> Registry::plugins() {
   discover();
   std::vector<PluginInfo> result;
   for (Plugin& plugin : plugins_) {
+    if (plugin.owner) {
+      continue;
+    }
     load(plugin);
     PluginInfo& info = result.emplace_back();
     info.file = plugin.file;

@@ -14,7 +14,7 @@ namespace voxloom::host {
 /// Any thread may use it. What it returns lives as long as it does.
 class Registry {
  public:
-  /// Earlier folders win.
+  /// Each path is a folder or one plugin. Earlier ones win.
   Registry(std::vector<std::filesystem::path> folders, std::shared_ptr<Services> services);
 
   /// In search order, also those of plugins that have since failed to load.
@@ -25,6 +25,9 @@ class Registry {
   const vx_backend* backend(std::string_view name);
   const vx_format* format(std::string_view name);
   const vx_threading* threading(std::string_view name);
+
+  /// Adds one of the program's own. Throws if its name is taken.
+  void add_operation(const std::shared_ptr<const vx_operation>& operation);
 
   /// The operations that a pipeline may name, sorted.
   Names operation_names();
@@ -38,6 +41,8 @@ class Registry {
     std::optional<Descriptors> descriptors{};
     std::string rejection{};
     bool listed = false;
+    /// Of a descriptor that lies in no library.
+    std::shared_ptr<const void> owner{};
   };
 
   void discover();

@@ -10,7 +10,7 @@ if(TARGET backend_opencl)
   add_dependencies(counting_backend backend_opencl)
   voxloom_add_plugin(host_operations FOLDER ${plugins} SOURCES plugins/host_operations.cpp)
 
-  set(sources fusion_test.cpp memory_test.cpp placement_test.cpp)
+  set(sources fusion_test.cpp memory_test.cpp parts_test.cpp placement_test.cpp)
   voxloom_add_test(planner_counted_tests SOURCES ${sources} random_pipeline.cpp)
   add_dependencies(planner_counted_tests counting_backend host_operations)
   target_link_libraries(planner_counted_tests PRIVATE ${CMAKE_DL_LIBS})

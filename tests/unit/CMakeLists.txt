@@ -1,2 +1,2 @@
 voxloom_add_test(unit_tests
-  SOURCES api_test.cpp expression_test.cpp pipeline_test.cpp selector_test.cpp)
+  SOURCES api_test.cpp function_test.cpp expression_test.cpp pipeline_test.cpp selector_test.cpp)

@@ -1,4 +1,4 @@
-// Descriptions of operations and plugins.
+// Descriptions of operations, formats and plugins.
 #pragma once
 
 #include <filesystem>
@@ -35,6 +35,19 @@ struct OperationInfo {
   std::vector<PortInfo> inputs;
   std::vector<PortInfo> outputs;
   std::vector<ParameterInfo> parameters;
+};
+
+struct FormatInfo {
+  std::string name;
+  std::string summary;
+  std::vector<std::string> extensions;
+  bool reads_images = false;
+  bool writes_images = false;
+  bool writes_tables = false;
+  /// Whether pixels may change when they are written.
+  bool lossy = false;
+  std::vector<std::string> read_options;
+  std::vector<std::string> write_options;
 };
 
 struct PluginInfo {

@@ -12,9 +12,11 @@
 #include <voxloom/catalogue.hpp>
 #include <voxloom/device.hpp>
 #include <voxloom/explanation.hpp>
+#include <voxloom/function.hpp>
 #include <voxloom/image.hpp>
 #include <voxloom/pipeline.hpp>
 #include <voxloom/report.hpp>
+#include <voxloom/run_options.hpp>
 #include <voxloom/table.hpp>
 
 namespace voxloom {
@@ -52,7 +54,8 @@ struct ThreadingInfo {
 struct Options {
   /// A selector. VOXLOOM_DEVICE; "auto".
   std::string device{};
-  /// Searched before VOXLOOM_PLUGIN_PATH and the folder beside the library.
+  /// Folders or single plugins, searched before VOXLOOM_PLUGIN_PATH and the folder beside the
+  /// library.
   std::vector<std::filesystem::path> plugin_paths{};
   /// VOXLOOM_THREADS; one for each processor that the process may use.
   int threads = 0;
@@ -78,6 +81,8 @@ struct Options {
   /// Called by one thread at a time, and must not use the context. By default, warnings go to
   /// stderr.
   std::function<void(LogLevel, const std::string&)> log{};
+  /// Whether an operation that writes outside its memory is an error. It is for tests, and slow.
+  bool guard_memory = false;
 };
 
 struct BatchOptions {
@@ -127,6 +132,9 @@ class VOXLOOM_API Context {
   [[nodiscard]] std::vector<OperationInfo> operations() const;
   [[nodiscard]] OperationInfo operation(const std::string& name) const;
   [[nodiscard]] std::vector<PluginInfo> plugins() const;
+  [[nodiscard]] std::vector<FormatInfo> formats() const;
+  /// Makes the function an operation of this context and its copies. The name must be new.
+  void define(const std::string& name, Function function);
 
   /// Reads the header alone.
   [[nodiscard]] ImageInfo describe(const std::filesystem::path& file) const;
@@ -141,7 +149,12 @@ class VOXLOOM_API Context {
                             const Parameters& parameters = {}) const;
   /// Runs a pipeline once and writes no file. Inputs that are not given are read from their paths.
   /// The results are the pipeline's outputs or, if it has none, its last step.
-  [[nodiscard]] Results run(const Pipeline& pipeline, const Inputs& inputs = {}) const;
+  [[nodiscard]] Results run(const Pipeline& pipeline, const Inputs& inputs = {},
+                            const RunOptions& options = {}) const;
+  /// Checks a pipeline for such inputs, and computes nothing. `regions` is as in RunOptions.
+  [[nodiscard]] Outline outline(const Pipeline& pipeline,
+                                const std::map<std::string, ImageInfo>& inputs,
+                                const Regions& regions = {}) const;
 
   /// Runs each item from file to file. A wrong pipeline throws before any work; an item that fails
   /// writes nothing, and the rest go on.

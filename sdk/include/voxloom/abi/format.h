@@ -12,8 +12,8 @@ typedef struct vx_writer vx_writer;
 VX_ENUM {
   VX_FORMAT_READS_REGIONS = 1,  /* else the host only asks for the whole image */
   VX_FORMAT_WRITES_REGIONS = 2, /* else the host only writes the whole image */
-  VX_FORMAT_WRITES_FOLDER =
-      4 /* an image is a folder, and may replace one that `probe_folder` knows */
+  VX_FORMAT_WRITES_FOLDER = 4,  /* which may replace one that `probe_folder` knows */
+  VX_FORMAT_LOSSY = 8
 };
 
 typedef struct vx_option {

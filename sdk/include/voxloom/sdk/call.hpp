@@ -101,6 +101,9 @@ class Writer {
       check(rows_->write(rows_->self, first, count, spare));
     }
   }
+  void copy(int64_t first, int64_t count, const T* values) const {
+    check(rows_->write(rows_->self, first, count, values));
+  }
 
  private:
   const vx_rows* rows_;

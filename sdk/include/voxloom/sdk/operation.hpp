@@ -88,6 +88,15 @@ struct Operation {
   void (*partial)(const Call&, const StateWriter&) = nullptr;
   void (*merge)(const Step&, States, bool complete, const StateWriter&) = nullptr;
   void (*run)(const Call&) = nullptr;
+
+  /// For `data_of`.
+  const void* data = nullptr;
 };
+
+/// What the step's Operation::data points to.
+template <class T>
+const T& data_of(const Step& step) {
+  return *static_cast<const T*>(static_cast<const Operation*>(step.abi()->operation->data)->data);
+}
 
 }  // namespace vx

@@ -13,6 +13,7 @@ class Step {
  public:
   explicit Step(const vx_step* step) : step_(step) {}
 
+  [[nodiscard]] const vx_step* abi() const { return step_; }
   [[nodiscard]] const vx_host* host() const { return step_->host; }
   [[nodiscard]] uint32_t input_count() const { return step_->input_count; }
   [[nodiscard]] const vx_image_info& input(uint32_t index = 0) const {
