@@ -1,11 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
-project(Voxloom VERSION 0.1.0 LANGUAGES C CXX)
+project(Voxloom VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Microscopy and medical image processing on the CPU and on GPUs")
 
 option(VOXLOOM_TESTS "Build the tests" OFF)
+option(VOXLOOM_SDK_ONLY "Offer only what a plugin needs to build, which depends on nothing" OFF)
 option(VOXLOOM_WERROR "Treat compiler warnings as errors" OFF)
 option(VOXLOOM_REQUIRE_ALL "Fail when a plugin's libraries are missing, instead of leaving it out" OFF)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 # Vector code asks for -O3 itself; everywhere else it only costs build time.
@@ -25,6 +27,11 @@ if(VOXLOOM_WERROR)
   add_compile_options(-Werror)
 endif()
 
+# A program that fetches Voxloom without naming a build type still wants fast filters.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  add_compile_options(-O2)
+endif()
+
 # The build tree has the layout of an install: bin/, lib/ and lib/voxloom/.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
@@ -39,9 +46,17 @@ function(voxloom_precompile target)
 endfunction()
 
 add_subdirectory(sdk)
-add_subdirectory(framework)
-add_subdirectory(plugins)
-add_subdirectory(apps)
+if(NOT VOXLOOM_SDK_ONLY)
+  add_subdirectory(framework)
+  add_subdirectory(plugins)
+  add_subdirectory(apps)
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    # Building only the program's own target must still give it plugins.
+    get_property(plugins GLOBAL PROPERTY VOXLOOM_PLUGINS)
+    add_dependencies(voxloom ${plugins})
+  endif()
+endif()
+add_subdirectory(packaging)
 
 if(VOXLOOM_TESTS)
   enable_testing()

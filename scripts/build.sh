@@ -20,6 +20,7 @@ build_everything() {
 }
 
 run_tests() {
+  install_packages "${test_packages[@]}"
   build_everything
   ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$(nproc)" "$@"
 }

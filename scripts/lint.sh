@@ -71,7 +71,7 @@ lint_python() {
 }
 
 lint_shell() {
-  shellcheck --external-sources --check-sourced --source-path="$root" "$root/dev" "$root/.ci/run"
+  shellcheck --external-sources --check-sourced --source-path="$root" "$root/dev" "$root/.ci/run" "$root"/tests/package/*.sh
 }
 
 lint_sources() {

@@ -53,7 +53,7 @@ po::options_description common_options(CommandLine& line) {
   add("threading", value(&options.threading, "LAYER"),
       "where those threads come from: builtin (default), tbb or openmp");
   add("plugin-path", po::value<Words>()->value_name("DIR")->notifier(set_paths),
-      "search this folder for plugins first");
+      "search this folder, or load this plugin, first");
   add("json", po::bool_switch(&line.json), "print the result as JSON");
   add("quiet,q", po::bool_switch(&line.quiet), "print no progress, summary or warning");
   add("help,h", "print this help");
@@ -115,6 +115,15 @@ po::options_description own_options(unsigned takes, CommandLine& line) {
     add("level", value(&line.level, "LEVEL"), "stages (default), instructions or source");
     add("html", value(&line.html, "FILE")->implicit_value("-", ""),
         "write one page that draws the graph; without FILE, print it");
+  }
+  if ((takes & template_options) != 0) {
+    add("kind", value(&line.kind, "KIND"),
+        "expression (default), kernel, reduction, host, format or backend");
+    add("language", value(&line.language, "LANGUAGE"), "c++ (default) or c");
+  }
+  if ((takes & timeout_option) != 0) {
+    add("timeout", value(&line.timeout, "SECONDS"),
+        "after which one call counts as a hang (default 60)");
   }
   if ((takes & verbose_option) != 0) {
     add("verbose,v", po::bool_switch(&line.verbose),

@@ -29,6 +29,9 @@ struct CommandLine {
   int repeat = 10;
   std::string level = "stages";
   std::string html;
+  std::string kind = "expression";
+  std::string language = "c++";
+  double timeout = 60;
 };
 
 /// Groups of options, beyond those that every command takes.
@@ -38,7 +41,9 @@ enum Takes : unsigned {
   bench_options = 4,
   explain_options = 8,
   verbose_option = 16,
-  resume_options = 32
+  resume_options = 32,
+  template_options = 64,
+  timeout_option = 128
 };
 
 struct Command {
@@ -69,6 +74,10 @@ ExitStatus convert(const CommandLine&, const voxloom::Context&);
 ExitStatus info(const CommandLine&, const voxloom::Context&);
 ExitStatus devices(const CommandLine&, const voxloom::Context&);
 ExitStatus ops(const CommandLine&, const voxloom::Context&);
+ExitStatus formats(const CommandLine&, const voxloom::Context&);
+ExitStatus plugin_list(const CommandLine&, const voxloom::Context&);
+ExitStatus plugin_new(const CommandLine&, const voxloom::Context&);
+ExitStatus plugin_check(const CommandLine&, const voxloom::Context&);
 ExitStatus schema(const CommandLine&, const voxloom::Context&);
 
 }  // namespace cli

@@ -11,7 +11,7 @@ namespace {
 constexpr size_t any_number = SIZE_MAX;
 constexpr unsigned like_run = pipeline_options | run_options | resume_options;
 
-constexpr std::array<Command, 10> commands = {{
+constexpr std::array<Command, 14> commands = {{
     {"run", "FILE", 1, 1, "Runs a pipeline file.", like_run, run},
     {"apply", "OP INPUT... OUTPUT [NAME=VALUE]...", 2, any_number,
      "Runs one operation, without a pipeline file.", run_options, apply},
@@ -24,13 +24,19 @@ constexpr std::array<Command, 10> commands = {{
     {"info", "FILE", 1, 1, "Describes an image.", 0, info},
     {"devices", "", 0, 0, "Lists the devices.", verbose_option, devices},
     {"ops", "[NAME]", 0, 1, "Lists the operations, or documents one.", 0, ops},
+    {"formats", "", 0, 0, "Lists the file formats and their options.", 0, formats},
     {"schema", "", 0, 0, "Prints a JSON Schema of pipeline files, for editors.", 0, schema},
+    {"plugin list", "", 0, 0, "Lists the plugins, and why any was skipped.", 0, plugin_list},
+    {"plugin new", "NAME", 1, 1, "Writes a plugin's project into the new folder NAME.",
+     template_options, plugin_new},
+    {"plugin check", "FILE [NAME=VALUE]...", 1, any_number,
+     "Tests a plugin, with these values for its parameters.", timeout_option, plugin_check},
 }};
 
 void print_overview(std::FILE* stream) {
   fmt::print(stream, "Usage: voxloom COMMAND [OPTION]...\n\n");
   for (const Command& command : commands) {
-    fmt::print(stream, "  {:<9}{}\n", command.name, command.summary);
+    fmt::print(stream, "  {:<14}{}\n", command.name, command.summary);
   }
   fmt::print(stream, "\n`voxloom COMMAND --help` lists a command's options.\n");
 }
@@ -49,7 +55,18 @@ ExitStatus dispatch(Words words) {
       print_overview(stdout);
       return all_done;
     }
-    words = {words[1], "--help"};
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  if (const auto group = std::ranges::find(words, "plugin");
+      group != words.end() && (group == words.begin() || words[0].starts_with('-'))) {
+    if (group + 1 == words.end() || group[1].starts_with('-')) {
+      const bool asked = std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0;
+      print_overview(asked ? stdout : stderr);
+      return asked ? all_done : wrong_usage;
+    }
+    *group += " " + group[1];
+    words.erase(group + 1);
   }
   // Options may come before the command's name too.
   const auto last = words[0].starts_with('-') ? words.end() : words.begin() + 1;

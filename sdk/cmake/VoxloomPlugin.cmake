@@ -29,24 +29,33 @@ function(voxloom_add_kernels target)
 endfunction()
 
 # voxloom_add_plugin(<target> SOURCES <file>... [LIBRARIES <library>...] [FOLDER <folder>]
-#                    [NO_MANIFEST] [KERNELS ...] [GPU_KERNELS ...] [TEXTS ...])
+#                    [NAME <name>] [NO_MANIFEST] [KERNELS ...] [GPU_KERNELS ...] [TEXTS ...])
 #
-# Builds <folder>/<target>.so, which exports the entry point alone, and its manifest.
+# Builds <folder>/<name>.so, which exports the entry point alone, and its manifest. By default the
+# name is the target's.
 function(voxloom_add_plugin target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_MANIFEST" "FOLDER"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_MANIFEST" "FOLDER;NAME"
     "SOURCES;LIBRARIES;KERNELS;GPU_KERNELS;TEXTS")
   if(NOT arg_FOLDER)
     set(arg_FOLDER ${CMAKE_CURRENT_BINARY_DIR})
+  endif()
+  if(NOT arg_NAME)
+    set(arg_NAME ${target})
   endif()
   add_library(${target} MODULE ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE Voxloom::sdk ${arg_LIBRARIES})
   set_target_properties(${target} PROPERTIES
     PREFIX ""
+    OUTPUT_NAME ${arg_NAME}
     CXX_STANDARD 20
     C_VISIBILITY_PRESET hidden
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON
     LIBRARY_OUTPUT_DIRECTORY ${arg_FOLDER})
+  if(NOT MSVC)
+    # Fused multiply-adds would make the CPU's results differ from the other devices'.
+    target_compile_options(${target} PRIVATE -ffp-contract=off)
+  endif()
   if(UNIX AND NOT APPLE)
     target_link_options(${target} PRIVATE
       "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map" "LINKER:--as-needed")
@@ -55,8 +64,8 @@ function(voxloom_add_plugin target)
     KERNELS ${arg_KERNELS} GPU_KERNELS ${arg_GPU_KERNELS} TEXTS ${arg_TEXTS})
   if(NOT arg_NO_MANIFEST)
     add_custom_command(TARGET ${target} POST_BUILD
-      COMMAND Voxloom::manifest $<TARGET_FILE:${target}> ${arg_FOLDER}/${target}.manifest
-      BYPRODUCTS ${arg_FOLDER}/${target}.manifest
+      COMMAND Voxloom::manifest $<TARGET_FILE:${target}> ${arg_FOLDER}/${arg_NAME}.manifest
+      BYPRODUCTS ${arg_FOLDER}/${arg_NAME}.manifest
       VERBATIM)
   endif()
 endfunction()

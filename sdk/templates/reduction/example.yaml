@@ -1,0 +1,6 @@
+# To use a file, replace the first step with `inputs: {image: path}`.
+steps:
+  - {id: image, op: phantom, size: [96, 64, 32]}
+  - {id: result, op: my_plugin}
+outputs:
+  result: out/result.csv
