@@ -6,9 +6,11 @@ function(voxloom_check_plugin target)
     ENVIRONMENT VOXLOOM_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
 endfunction()
 
+# Iterating on noise until it converges would check nothing more.
+set(ops_itk_parameters iterations=2 levels=2 samples=2000)
 get_property(ours GLOBAL PROPERTY VOXLOOM_PLUGINS)
 foreach(plugin IN LISTS ours)
-  voxloom_check_plugin(${plugin})
+  voxloom_check_plugin(${plugin} ${${plugin}_parameters})
 endforeach()
 
 foreach(kind backend expression format host kernel reduction)

@@ -1,0 +1,17 @@
+# A program for tests/package/itk_other_version_test.sh.
+cmake_minimum_required(VERSION 3.25)
+project(OtherItk LANGUAGES C CXX)
+
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKCurvatureFlow ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG)
+include(${ITK_USE_FILE})
+find_package(Voxloom REQUIRED)
+
+add_library(code OBJECT other_itk.cpp)
+target_link_libraries(code PUBLIC Voxloom::itk ${ITK_LIBRARIES})
+
+add_executable(plain)
+target_link_libraries(plain PRIVATE code)
+
+add_executable(sanitized)
+target_link_libraries(sanitized PRIVATE code)
+target_link_options(sanitized PRIVATE -fsanitize=address)
