@@ -16,13 +16,14 @@ for file in "${files[@]}"; do
   voxloom apply phantom "$file" 'size=[64,48]'
 done
 # ITK writes its complaint about this header to std::cerr.
-printf 'ObjectType = Image\nNDims = 2\nElementType = MET_UCHAR\nElementDataFile = LOCAL\n' >broken.mha
+printf '%s\n' 'ObjectType = Image' 'NDims = 2' 'DimSize = 2 2' 'ElementMin = x' \
+  'ElementType = MET_UCHAR' 'ElementDataFile = LOCAL' abcd >broken.mha
 
 build/plain "${files[@]}" broken.mha | tee plain.txt
 for job in "${files[@]}" curvature_flow abs; do
   grep -qx "$job: same" plain.txt
 done
-grep -q '^broken.mha: .*broken.mha' plain.txt
+grep -q '^broken.mha: cannot read' plain.txt
 
 ASAN_OPTIONS=detect_leaks=0 build/sanitized "${files[@]}" | tee sanitized.txt
 grep -qx 'abs: same' sanitized.txt

@@ -79,17 +79,16 @@ template <class Container>
 class Borrowed : public Container {
  public:
   static typename Container::Pointer from(const Image& image) {
+    using Value = typename Container::Element;
+    const std::span<const Value> pixels = image.pixels<Value>();
     typename Container::Pointer container = new Borrowed(image);
     container->UnRegister();
+    container->SetImportPointer(const_cast<Value*>(pixels.data()), pixels.size(), false);
     return container;
   }
 
  private:
-  explicit Borrowed(Image image) : image_(std::move(image)) {
-    using Value = typename Container::Element;
-    const std::span<const Value> pixels = image_.pixels<Value>();
-    this->SetImportPointer(const_cast<Value*>(pixels.data()), pixels.size(), false);
-  }
+  explicit Borrowed(Image image) : image_(std::move(image)) {}
 
   Image image_;
 };
