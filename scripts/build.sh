@@ -19,8 +19,18 @@ build_everything() {
   cmake --build "$build"
 }
 
+install_python_references() {
+  local wanted=$root/tests/catalogue/requirements.txt
+  if ! cmp -s "$wanted" "$build/python/requirements.txt"; then
+    python3 -m venv "$build/python"
+    "$build/python/bin/pip" install --quiet --requirement "$wanted"
+    cp "$wanted" "$build/python/"
+  fi
+}
+
 run_tests() {
   install_packages "${test_packages[@]}"
   build_everything
+  install_python_references
   ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$(nproc)" "$@"
 }

@@ -59,14 +59,17 @@ add_vulkan_loader() {
 }
 
 fill_bundle() {
+  local plugins
   cmake --install "$build" --prefix "$draft" --strip >/dev/null
   install -D -m 644 "$root/LICENSE" "$draft/share/voxloom/licences/voxloom"
   mkdir "$draft/lib/fallback"
-  libraries_of "$draft"/bin/* "$draft"/lib/voxloom/*.so | copy_libraries "$draft/lib"
+  # A plugin may have a program of its own beside it.
+  mapfile -d '' plugins < <(find "$draft/lib/voxloom" -type f ! -name '*.manifest' -print0)
+  libraries_of "$draft"/bin/* "${plugins[@]}" | copy_libraries "$draft/lib"
   add_vulkan_loader
   set_run_paths ../lib "$draft"/bin/*
   set_run_paths . "$draft"/lib/*.so*
-  set_run_paths .. "$draft"/lib/voxloom/*.so "$draft"/lib/fallback/*
+  set_run_paths .. "${plugins[@]}" "$draft"/lib/fallback/*
   # A host may have several OpenCL loaders, and only its own search order finds the one that knows
   # its drivers.
   patchelf --set-rpath "\$ORIGIN/.." "$draft/lib/voxloom/backend_opencl.so"

@@ -10,7 +10,7 @@ build_packages=(
   libblosc-dev libdeflate-dev libgdcm-dev libtiff-dev libzstd-dev zlib1g-dev
   libgmock-dev libgtest-dev
 )
-test_packages=(clang-19 git pkgconf)
+test_packages=(clang-19 git pkgconf python3-venv)
 format_packages=(clang-format-19)
 lint_packages=(clang-format-19 clang-tidy-19 jq shellcheck)
 bundle_packages=(libegl1 libgl1 libglx0 libopengl0 libvulkan1 patchelf)

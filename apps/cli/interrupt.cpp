@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 
@@ -11,6 +12,8 @@ namespace cli {
 namespace {
 
 constexpr std::array signals = {SIGINT, SIGTERM, SIGHUP};
+
+constexpr int seconds_to_stop = 3;
 
 std::atomic<int> received = 0;
 /// A handler may post to a semaphore, but not request a stop.
@@ -41,6 +44,16 @@ Interrupt::Interrupt() {
     while (sem_wait(&woken) != 0) {
     }
     stop_.request_stop();
+    // No driver can stop a running kernel. Outputs appear whole, so ending the process is safe.
+    timespec deadline{};
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += seconds_to_stop;
+    int result = 0;
+    while (received != 0 && (result = sem_timedwait(&woken, &deadline)) != 0 && errno == EINTR) {
+    }
+    if (result != 0) {
+      pass_on();
+    }
   });
   handle_signals(on_signal);
 }

@@ -21,6 +21,7 @@ Json item_json(const ItemReport& item) {
   return {{"inputs", paths_json(item.inputs)},
           {"outputs", paths_json(item.outputs)},
           {"wildcards", item.wildcards},
+          {"parameters", item.parameters},
           {"status", names.at(static_cast<size_t>(item.status))},
           {"error", text_or_null(item.error)},
           {"device", text_or_null(item.device)},

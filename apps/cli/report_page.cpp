@@ -48,10 +48,10 @@ std::string card_of(const Json& item, std::string_view figures) {
   return fmt::format(
       "<article class='{0}'><h2>{1}</h2><div class='facts'>{0}{2}</div><div "
       "class='figures'>{3}</div>{4}"
-      "<details><summary>Files</summary>{5}{6}</details></article>\n",
+      "<details><summary>Files</summary>{5}{6}{7}</details></article>\n",
       status, escaped(fmt::format("{}", fmt::join(title, " "))), escaped(where), figures,
       item["error"].is_null() ? "" : "<pre>" + escaped(item["error"].get<std::string>()) + "</pre>",
-      table_of(item["inputs"]), table_of(item["outputs"]));
+      table_of(item["inputs"]), table_of(item["outputs"]), table_of(item["parameters"]));
 }
 
 }  // namespace

@@ -29,6 +29,8 @@ constexpr std::string_view frame = R"json({
     "boolean": {"type": "boolean"},
     "text": {"type": ["string", "number"]},
     "code": {"type": ["string", "number"]},
+    "formula": {"type": ["string", "number"]},
+    "file": {"type": "string"},
     "type": {"enum": ["uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64", "float32", "float64"]},
     "one-length": {"anyOf": [{"$ref": "#/definitions/number"}, {"$ref": "#/definitions/reference"},
                              {"type": "string", "pattern": "^[-+0-9.eE]+ *[^-+0-9. ]+$"}]},

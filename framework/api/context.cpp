@@ -136,6 +136,11 @@ Outline Context::outline(const Pipeline& pipeline, const std::map<std::string, I
                                                            : describe(paths.at(input.name))));
     }
     const Graph graph = build_graph(file, steps, infos, runtime_->registry(), runtime_->services());
+    if (graph.undecided) {
+      fail(Kind::unsupported,
+           "a shape depends on the pixels, through '{}', so only a run can tell it",
+           graph.values[*graph.undecided].name);
+    }
     Outline result;
     for (const GraphOutput& output : graph.outputs) {
       if (output.symbol.kind == VX_VALUE_IMAGE) {

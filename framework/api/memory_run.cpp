@@ -2,6 +2,7 @@
 
 #include "api/access.hpp"
 #include "api/regions.hpp"
+#include "graph/decisions.hpp"
 #include "image/info.hpp"
 
 namespace voxloom::host {
@@ -21,7 +22,10 @@ MemoryRun::MemoryRun(const PipelineFile& file, const StepList& steps,
       view.region = abi_region({part->second.start, image.info().shape}, info, name);
     }
   }
-  Graph graph = build_graph(file, steps, infos, runtime.registry(), runtime.services());
+  const auto build = [&](const std::vector<Table>& decisions) {
+    return build_graph(file, steps, infos, runtime.registry(), runtime.services(), decisions);
+  };
+  Graph graph = build({});
   PlanRequest request = runtime.request_for(runtime.devices_for(work_of(graph)));
   device_ = request.devices.front();
   for (View& view : views) {
@@ -36,14 +40,18 @@ MemoryRun::MemoryRun(const PipelineFile& file, const StepList& steps,
   if (on_device) {
     device_->lane().finish();
   }
+  settings_ = {runtime.services().abi()->scratch_folder, options.stop, nullptr,
+               options.on_progress};
+  request.outputs.resize(1);
+  graph = decided(std::move(graph), build, [&](Graph deciding) {
+    RunSettings quiet = settings_;
+    quiet.on_progress = nullptr;
+    return execute(make_plan(std::move(deciding), request, runtime.devices()), inputs_, quiet)
+        .front()
+        .table;
+  });
   request.outputs = outputs_ = wanted_outputs(graph, options.regions);
   plan_ = make_plan(std::move(graph), request, runtime.devices());
-  settings_ = {runtime.options().scratch_folder, options.stop, nullptr,
-               runtime.options().guard_memory, options.on_progress};
-  if (settings_.scratch_folder.empty()) {
-    std::error_code ignored;
-    settings_.scratch_folder = std::filesystem::temp_directory_path(ignored);
-  }
 }
 
 Results MemoryRun::run() const {

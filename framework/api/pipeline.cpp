@@ -121,6 +121,7 @@ Pipeline& Pipeline::set_parameter(const std::string& name, const std::string& va
     fail(Kind::usage, "the pipeline's 'params' has no '{}'{}", name,
          suggestion(name, file->parameters.key_names()));
   }
+  file->overridden.push_back(name);
   file->parameters.set(scalar_node(name), parse_setting(name, value));
   state_ = file;
   return *this;

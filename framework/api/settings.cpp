@@ -40,12 +40,25 @@ int threads_in(const Node& setting) {
     fail_at(setting.position, "the number of threads is a whole number, not {}",
             setting.description());
   }
+  if (number && (vx::value_of<int>(*number) < 0 || vx::value_of<int>(*number) > most_threads)) {
+    fail_at(setting.position, "the number of threads must be 1 to {}, not {}", most_threads,
+            setting.text);
+  }
   return number ? vx::value_of<int>(*number) : 0;
+}
+
+int64_t checked_memory(int64_t bytes) {
+  if (bytes < 65536) {
+    fail(Kind::usage,
+         "the working memory must be at least 64K, not {} bytes; sizes are written like 64M or 2G",
+         bytes);
+  }
+  return bytes;
 }
 
 int64_t memory_in(const Node& setting) {
   try {
-    return setting.text.empty() ? 0 : parse_size(setting.text);
+    return setting.text.empty() ? 0 : checked_memory(parse_size(setting.text));
   } catch (const Error& error) {
     fail_at(setting.position, "{}", error.what());
   }
@@ -97,13 +110,8 @@ Options host::completed(Options options) {
   options.threads = thread_count(options, settings);
   fall_back(options.threading, settings.find("threading").text);
   fall_back(options.threading, std::string(builtin_layer));
-  options.memory = options.memory == 0 ? memory_in(settings.find("memory")) : options.memory;
-  if (options.memory != 0 && options.memory < 65536) {
-    fail(Kind::usage,
-         "the working memory must be at least 64K, not {} bytes; sizes are written like "
-         "64M or 2G",
-         options.memory);
-  }
+  options.memory =
+      options.memory == 0 ? memory_in(settings.find("memory")) : checked_memory(options.memory);
   fall_back(options.cache_folder, settings.folder("cache_dir"));
   fall_back(options.cache_folder, user_folder("XDG_CACHE_HOME", ".cache"));
   fall_back(options.scratch_folder, settings.folder("scratch_dir"));

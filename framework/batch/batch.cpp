@@ -1,6 +1,7 @@
 #include "batch/batch.hpp"
 
 #include "batch/records.hpp"
+#include "image/info.hpp"
 #include "image/table_data.hpp"
 #include "threads/workers.hpp"
 
@@ -26,6 +27,10 @@ ItemReport report_for(const PipelineFile& file, const Names& keys, const Item& i
   }
   for (size_t index = 0; index < item.inputs.size(); ++index) {
     report.inputs[file.inputs[index].name] = item.inputs[index];
+  }
+  for (size_t index = 0; index < item.parameters.keys.size(); ++index) {
+    report.parameters[item.parameters.keys[index].text] =
+        item.values.at(item.parameters.keys[index].text);
   }
   return report;
 }
@@ -56,10 +61,22 @@ Batch::Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options)
     skip_finished_items();
   }
   double work = 0;
+  std::set<std::string> units;
   check_each([&](Job& job) {
     work += work_of(job.graph());
     job.list_sources(sources_);
+    if (job.graph().input_count > 0) {
+      units.insert(job.graph().values[0].info.unit == VX_UNIT_NONE
+                       ? "no unit"
+                       : unit_name(job.graph().values[0].info.unit));
+    }
   });
+  if (units.size() > 1 && std::ranges::any_of(targets_, &Target::gathers)) {
+    runtime.services().warn(fmt::format(
+        "the items differ in their units ({}), and so may the rows of a gathered table; "
+        "a set_geometry step with a `unit` converts them",
+        joined({units.begin(), units.end()})));
+  }
   devices_ = runtime.devices_for(work);
   check_each([&](Job& job) {
     for (const auto& [device, bytes] : job.plan(targets_, devices_).peak_bytes) {
@@ -119,6 +136,11 @@ void Batch::check_each(const std::function<void(Job&)>& body) {
                      std::ssize(report_.items)) {
     throw Error(*mistake);
   }
+  if (first_failure_ && report_.items.size() > 1 &&
+      std::ranges::count(report_.items, first_failure_->what(), &ItemReport::error) ==
+          std::ssize(report_.items)) {
+    throw Error(*first_failure_);
+  }
 }
 
 Plan Batch::first_plan() {
@@ -143,6 +165,19 @@ void Batch::show(size_t index, const Preview* of_run) {
   }
 }
 
+void Batch::note_old_outputs(size_t index) {
+  ItemReport& report = report_.items[index];
+  for (const Target& target : targets_) {
+    const std::filesystem::path path =
+        FileName(target.pattern.filled(items_.items[index].values)).path();
+    if (std::error_code ignored; report.status == Status::failed && !report.cancelled &&
+                                 !target.gathers &&
+                                 std::filesystem::is_regular_file(path, ignored)) {
+      report.error += fmt::format("\n{} was there before, and is unchanged", path.string());
+    }
+  }
+}
+
 void Batch::run_item(size_t index, Devices devices, const RunSettings& settings) {
   ItemReport& report = report_.items[index];
   const auto start = std::chrono::steady_clock::now();
@@ -152,10 +187,11 @@ void Batch::run_item(size_t index, Devices devices, const RunSettings& settings)
                       ? std::optional(Record(file_for(index), items_.items[index], targets_))
                       : std::nullopt;
     Job job = job_for(index);
-    const Preview* preview = options_.on_thumbnails ? &job.add_preview() : nullptr;
     if (record) {
       record->note_companions(job.companions());
     }
+    job.decide(devices, settings);
+    const Preview* preview = options_.on_thumbnails ? &job.add_preview() : nullptr;
     job.plan(targets_, std::move(devices));
     std::vector<Table> tables = job.run(settings, sources_);
     if (record) {
@@ -203,6 +239,7 @@ void Batch::run_items(const RunSettings& settings) {
                  !settings.stop.stop_requested()) {
         show(index, nullptr);
       }
+      note_old_outputs(index);
       const std::lock_guard lock(mutex);
       gave_up = gave_up || (options_.fail_fast && report.status == Status::failed);
       if (options_.on_item) {
@@ -225,15 +262,30 @@ Report Batch::run() {
     }
   }
   std::ranges::for_each(folders, remove_abandoned_drafts);
+  // Permissions do not tell the whole truth, so these are tried: they are written last of all.
+  Paths last = options_.other_outputs;
+  for (const Target& target : targets_) {
+    if (target.gathers) {
+      last.push_back(target.pattern.filled({}));
+    }
+  }
+  // A report may go to a pipe or a terminal.
+  std::erase_if(last, [](const std::filesystem::path& path) {
+    return is_other(std::filesystem::status(path));
+  });
+  std::ranges::for_each(last, try_writing_beside);
   const auto start = std::chrono::steady_clock::now();
   Trace trace;
-  run_items({runtime_.options().scratch_folder, options_.stop, options_.trace ? &trace : nullptr,
-             runtime_.options().guard_memory});
+  run_items({runtime_.options().scratch_folder, options_.stop, options_.trace ? &trace : nullptr});
   const bool went_through =
       options_.shard_count == 1 && std::ranges::none_of(report_.items, &ItemReport::cancelled);
   for (size_t output = 0; went_through && output < targets_.size(); ++output) {
     if (targets_[output].gathers && !std::ranges::all_of(tables_, &std::vector<Table>::empty)) {
       write_gathered_table(output);
+    } else if (const auto path = targets_[output].pattern.filled({});
+               targets_[output].gathers && exists(path)) {
+      report_.errors.push_back(
+          fmt::format("no item succeeded, so {} is still that of an earlier run", path.string()));
     }
   }
   report_.seconds = seconds_since(start);

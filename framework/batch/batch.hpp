@@ -28,6 +28,8 @@ class Batch {
   [[nodiscard]] size_t items_in_flight() const;
   /// Without `of_run`, from the item's files alone. A failure is only a warning.
   void show(size_t index, const Preview* of_run);
+  /// Says so if a failed item has outputs from an earlier run.
+  void note_old_outputs(size_t index);
   void run_item(size_t index, Devices devices, const RunSettings& settings);
   void run_items(const RunSettings& settings);
   void write_gathered_table(size_t output);

@@ -15,18 +15,57 @@ bool contains(const Names& names, const std::string& name) {
   return std::ranges::count(names, name) > 0;
 }
 
-/// "1,5 um" is "1.5 um", and Windows' one-byte micro sign a "u".
-Node parameter_in(const Node& cell) {
+/// The mark in a number such as "1,5" or "1.5 um", or 0.
+char mark_in(const std::string& text) {
+  const size_t at = text.find_first_not_of("+-0123456789");
+  const bool is_lone = at != std::string::npos && text.find_first_of(",.") == at &&
+                       text.find_first_of(",.", at + 1) == std::string::npos;
+  return is_lone ? text[at] : '\0';
+}
+
+/// Whether the mark could also group thousands, as in "1,500".
+bool may_group(const std::string& text) {
+  const size_t first = text.find_first_not_of("+-");
+  const size_t mark = text.find_first_of(",.");
+  return mark - first - 1 < 3 && text[first] != '0' &&
+         std::min(text.find_first_not_of("0123456789", mark + 1), text.size()) == mark + 4;
+}
+
+/// "1,5 um" is "1.5 um", and Windows' one-byte micro sign a "u". `decimal` is the mark that the
+/// file seems to use.
+Node parameter_in(const Node& cell, char decimal) {
   std::string text = cell.text;
-  const size_t comma = text.find_first_not_of("+-0123456789");
-  if (comma != std::string::npos && text[comma] == ',' && std::ranges::count(text, ',') == 1) {
-    text[comma] = '.';
+  if (const char mark = mark_in(text)) {
+    if (mark != decimal && may_group(text)) {
+      fail_at(cell.position,
+              "the '{}' in {} could mark decimals or thousands; leave it out, or write decimals "
+              "with '{}'",
+              mark, text, decimal);
+    }
+    text[text.find(mark)] = '.';
   }
   if (text.ends_with("\xb5m") && !text.ends_with("\u00b5m")) {
     text[text.size() - 2] = 'u';
   }
   const bool is_yaml = text.starts_with('[') || text.starts_with('{');
   return is_yaml ? parse_yaml(start_of("", text, cell.position)) : scalar_node(text, cell.position);
+}
+
+/// By the numbers that leave no doubt, or else by the habit that goes with the separator.
+char decimal_mark_of(const std::vector<SheetRow>& rows) {
+  std::set<char> marks;
+  for (const SheetRow& row : rows) {
+    for (const Node& cell : row) {
+      if (mark_in(cell.text) != 0 && !may_group(cell.text) &&
+          std::isdigit(static_cast<unsigned char>(cell.text.back())) != 0) {
+        marks.insert(mark_in(cell.text));
+      }
+    }
+  }
+  const std::string& text = rows[0][0].position.source->text;
+  const bool has_semicolons =
+      text.find(';', rows[0][0].position.offset) < rows[0].back().position.offset;
+  return marks.size() == 1 ? *marks.begin() : (has_semicolons ? ',' : '.');
 }
 
 fs::path path_in(const Node& cell, const fs::path& folder) {
@@ -48,6 +87,7 @@ class ItemManifest {
       fail(Kind::usage, "{} needs a row of column names, and then a row for each item",
            path_.string());
     }
+    decimal_ = decimal_mark_of(rows_);
     read_heading(services);
   }
 
@@ -75,10 +115,17 @@ class ItemManifest {
     const Names inputs = names_of(file_.inputs);
     Names known = file_.parameters.key_names();
     known.insert(known.end(), inputs.begin(), inputs.end());
+    Names spellings = known;
+    for (const FileBindings* bindings : {&file_.inputs, &file_.outputs}) {
+      for (const FileBinding& binding : *bindings) {
+        std::ranges::copy(Pattern(binding.path.text, binding.folder).wildcards(),
+                          std::back_inserter(spellings));
+      }
+    }
     for (const Node& cell : rows_.front()) {
-      const auto same = std::ranges::find(known, lower_case(cell.text), lower_case);
+      const auto same = std::ranges::find(spellings, lower_case(cell.text), lower_case);
       const std::string name =
-          contains(known, cell.text) || same == known.end() ? cell.text : *same;
+          contains(spellings, cell.text) || same == spellings.end() ? cell.text : *same;
       if (!name.empty() && contains(columns_, name)) {
         fail_at(cell.position, "two columns are named '{}'", name);
       }
@@ -110,15 +157,19 @@ class ItemManifest {
         cells[columns_[column]] = cell;
       } else if (!cell.text.empty()) {
         fail_at(cell.position,
-                "this cell has no column name; quote a cell that holds the separator");
+                "this cell has no column name; the first row must name the columns, and a cell "
+                "that holds the separator needs quotes");
       }
     }
     for (const std::string& name : labels_) {
       item.values[name] = cells[name].text;
     }
     for (const std::string& name : parameters_) {
+      if (contains(file_.overridden, name)) {
+        cells[name].text.clear();
+      }
       if (!cells[name].text.empty()) {
-        item.parameters.set(scalar_node(name), parameter_in(cells[name]));
+        item.parameters.set(scalar_node(name), parameter_in(cells[name], decimal_));
       }
       item.values[name] =
           cells[name].text.empty() ? file_.parameters.find(name)->text : cells[name].text;
@@ -152,6 +203,7 @@ class ItemManifest {
   Registry& registry_;
   fs::path path_;
   std::vector<SheetRow> rows_;
+  char decimal_ = '.';
   Names columns_;
   /// The columns that name a parameter, and those that name nothing.
   Names parameters_;

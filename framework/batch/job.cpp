@@ -1,5 +1,7 @@
 #include "batch/job.hpp"
 
+#include "graph/decisions.hpp"
+
 namespace voxloom::host {
 
 Job::Job(const PipelineFile& file, const StepList& steps, const Item& item, Runtime& runtime)
@@ -11,6 +13,24 @@ Job::Job(const PipelineFile& file, const StepList& steps, const Item& item, Runt
     companions_.push_back(readers_.back()->header().companions);
   }
   graph_ = build_graph(file, steps, infos, runtime.registry(), runtime.services());
+  if (!companions_.empty()) {
+    std::ranges::copy(graph_.files, std::back_inserter(companions_.front()));
+  }
+  if (graph_.undecided) {
+    rebuild_ = [file, steps, infos, &runtime](const std::vector<Table>& decisions) {
+      return build_graph(file, steps, infos, runtime.registry(), runtime.services(), decisions);
+    };
+  }
+}
+
+void Job::decide(const Devices& devices, RunSettings settings) {
+  settings.scratch_folder = runtime_.services().abi()->scratch_folder;
+  graph_ = decided(std::move(graph_), rebuild_, [&](Graph deciding) {
+    PlanRequest request = request_for(devices);
+    request.outputs.resize(1);
+    const Plan plan = make_plan(std::move(deciding), request, runtime_.devices());
+    return execute(plan, open_inputs(plan, settings.trace), settings).front().table;
+  });
 }
 
 void Job::list_sources(SourceFiles& sources) const {
@@ -19,11 +39,16 @@ void Job::list_sources(SourceFiles& sources) const {
   }
 }
 
-const Plan& Job::plan(const std::vector<Target>& targets, Devices devices) {
+PlanRequest Job::request_for(Devices devices) const {
   PlanRequest request = runtime_.request_for(std::move(devices));
   for (const auto& reader : readers_) {
     request.inputs.push_back({true, reader->header().reads_regions});
   }
+  return request;
+}
+
+const Plan& Job::plan(const std::vector<Target>& targets, Devices devices) {
+  PlanRequest request = request_for(std::move(devices));
   // What only the preview reads may lie in a scratch file.
   request.outputs.resize(graph_.outputs.size(), {!targets.empty()});
   for (size_t index = 0; index < targets.size(); ++index) {
@@ -38,20 +63,25 @@ const Plan& Job::plan(const std::vector<Target>& targets, Devices devices) {
   return plan_;
 }
 
-GivenStores Job::open_stores(Trace* trace) {
+GivenStores Job::open_inputs(const Plan& plan, Trace* trace) const {
   GivenStores stores;
-  Lane& host = plan_.host->lane();
-  for (ValueId value = 0; plan_.is_input(value); ++value) {
+  Lane& host = plan.host->lane();
+  for (ValueId value = 0; plan.is_input(value); ++value) {
     const auto span = [&] {
-      return Span{.name = graph_.values[value].name, .kind = "read", .bytes = plan_.bytes(value)};
+      return Span{.name = graph_.values[value].name, .kind = "read", .bytes = plan.bytes(value)};
     };
-    if (plan_.homes[value].place == Home::Place::file) {
-      stores[value] = reading_store(readers_[value], plan_.host);
+    if (plan.homes[value].place == Home::Place::file) {
+      stores[value] = reading_store(readers_[value], plan.host);
     } else {
       Trace::time(trace, host, span,
                   [&] { stores[value] = memory_store(readers_[value]->read_whole(host)); });
     }
   }
+  return stores;
+}
+
+GivenStores Job::open_stores(Trace* trace) {
+  GivenStores stores = open_inputs(plan_, trace);
   readers_.clear();
   for (size_t index = 0; index < files_.size(); ++index) {
     const Symbol& symbol = plan_.graph.outputs[index].symbol;

@@ -17,10 +17,13 @@ class Job {
   Job(const PipelineFile& file, const StepList& steps, const Item& item, Runtime& runtime);
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
-  /// For each input, the other files that it is read from.
+  /// For each input, the other files that it is read from. Those that parameters name join the
+  /// first.
   [[nodiscard]] const std::vector<Paths>& companions() const { return companions_; }
   /// Adds all that the item reads.
   void list_sources(SourceFiles& sources) const;
+  /// Computes the tables on which shapes depend. Until then, those shapes are provisional.
+  void decide(const Devices& devices, RunSettings settings);
   /// Lets the job keep what its thumbnails need. Call it before `plan`.
   const Preview& add_preview() { return preview_.emplace(graph_); }
   /// Checks the outputs and plans. With no targets, results stay in memory.
@@ -32,12 +35,16 @@ class Job {
   [[nodiscard]] const Paths& written() const { return written_; }
 
  private:
+  [[nodiscard]] PlanRequest request_for(Devices devices) const;
+  [[nodiscard]] GivenStores open_inputs(const Plan& plan, Trace* trace) const;
   GivenStores open_stores(Trace* trace);
 
   const Item& item_;
   Runtime& runtime_;
   std::vector<ReaderPointer> readers_;
   std::vector<Paths> companions_;
+  /// Empty unless a shape is provisional.
+  std::function<Graph(const std::vector<Table>&)> rebuild_;
   Graph graph_;
   std::optional<Preview> preview_;
   Plan plan_;

@@ -12,6 +12,21 @@ namespace voxloom::host {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// The name, with those of its extensions that the model also ends with in the model's letter case.
+std::string in_case_of(const std::string& model, std::string name) {
+  for (size_t dot = model.find('.'); dot != std::string::npos; dot = model.find('.', dot + 1)) {
+    if (const std::string ending = model.substr(dot);
+        lower_case(name).ends_with(lower_case(ending))) {
+      return name.replace(name.size() - ending.size(), ending.size(), ending);
+    }
+  }
+  return name;
+}
+
+}  // namespace
+
 Pattern::Pattern(const std::string& text, fs::path folder) : folder_(std::move(folder)) {
   std::error_code ignored;
   const size_t end = fs::exists(folder_ / text, ignored) ? text.size() : start_of_options(text);
@@ -108,8 +123,11 @@ std::vector<PathMatch> Pattern::matches() const {
         Wildcards values = parent.values;
         int attempts = 1'000'000;
         if (!(name.starts_with('.') && component[0].wild) &&
-            match(component, name, values, attempts)) {
-          if (const auto [own, is_new] = seen.insert(filled(component, values)); is_new) {
+            match(component, in_case_of(component.back().text, name), values, attempts)) {
+          const std::string spelt = std::ranges::any_of(component, &Piece::counts)
+                                        ? in_case_of(name, filled(component, values))
+                                        : name;
+          if (const auto [own, is_new] = seen.insert(spelt); is_new) {
             deeper.push_back({parent.path / *own, std::move(values)});
           }
         }

@@ -7,7 +7,7 @@ namespace voxloom::host {
 Runtime::Runtime(const Options& options, uint32_t masked_features)
     : options_(options),
       services_(std::make_shared<Services>(
-          options.threads,
+          options.threads, options.scratch_folder,
           [log = options.log](uint32_t level, const std::string& message) {
             log(static_cast<LogLevel>(std::min<uint32_t>(level, VX_LOG_WARNING)), message);
           })),

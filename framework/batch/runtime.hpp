@@ -23,7 +23,7 @@ class Runtime {
   /// The devices for a job of so many voxels times steps.
   Devices devices_for(double work);
   [[nodiscard]] PlanRequest request_for(Devices devices) const {
-    return {std::move(devices), options_.fallback, options_.fuse};
+    return {std::move(devices), options_.fallback, options_.fuse, options_.guard_memory};
   }
 
  private:

@@ -73,8 +73,15 @@ std::vector<Target> find_targets(const PipelineFile& file, const StepList& steps
       }
       const auto [earlier, is_new] = written.emplace(identity, &binding);
       if (!is_new && earlier->second == &binding) {
+        Names lacking = items.keys;
+        std::erase_if(lacking, [&](const std::string& key) {
+          return std::ranges::count(pattern.wildcards(), key) > 0 ||
+                 std::ranges::all_of(items.items, [&](const Item& other) {
+                   return values_of(other.values, {key}) == values_of(item.values, {key});
+                 });
+        });
         fail_at(binding.path.position, "several items would write {}; put {{{}}} in its path",
-                path.string(), joined(items.keys, "} and {"));
+                path.string(), joined(lacking.empty() ? items.keys : lacking, "} and {"));
       }
       if (!is_new) {
         fail_at(binding.path.position, "'{}' and '{}' would both write {}", earlier->second->name,

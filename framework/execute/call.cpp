@@ -1,4 +1,5 @@
 // The host's side of vx_call.
+#include "execute/formula.hpp"
 #include "execute/workspace.hpp"
 #include "image/table_data.hpp"
 
@@ -39,6 +40,7 @@ class Call {
     abi_.open_output = entry<&Call::open<true>>;
     abi_.set_scalar = entry<&Call::set_scalar>;
     abi_.set_table = entry<&Call::set_table>;
+    abi_.evaluate = entry<&Call::evaluate>;
     abi_.progress = [](void* self, double share) -> vx_status {
       const Tile& own = static_cast<Call*>(self)->tile_;
       own.progress.report(share);
@@ -53,6 +55,9 @@ class Call {
       const vx_status status = function(&abi_, sink);
       if (status == VX_ERROR_CANCELLED) {
         fail(Kind::cancelled, "cancelled");
+      }
+      if (status != VX_OK && failure_ && failure_->kind() == Kind::usage) {
+        throw Error(*failure_);
       }
       if (status != VX_OK && failure_) {
         fail(failure_->kind(), "{}: {}", step_.operation().name, failure_->what());
@@ -127,6 +132,10 @@ class Call {
 
   void set_table(uint32_t output, const vx_table* table) {
     summary(output, VX_VALUE_TABLE).table = copy_of(table);
+  }
+
+  void evaluate(const vx_table* table, double* values) {
+    evaluate_formula(step_, copy_of(table), values, tile_.lane);
   }
 
   const BoundStep& step_;

@@ -142,7 +142,7 @@ View Values::target_for(ValueId value, const vx_region& region, Lane& lane) {
 
 Tile Values::prepare(const Stage& stage, const vx_region& region, Needs needs, Lane& lane) {
   Tile tile{lane, region, settings_.stop, progress_};
-  if (settings_.guards_memory) {
+  if (plan_.guards_memory) {
     tile.guards = std::make_unique<Guards>(lane);
   }
   Fetched fetched;

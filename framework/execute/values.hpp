@@ -13,7 +13,6 @@ struct RunSettings {
   std::stop_token stop{};
   /// May be null.
   Trace* trace = nullptr;
-  bool guards_memory = false;
   std::function<void(double)> on_progress{};
 };
 

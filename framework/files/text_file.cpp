@@ -1,5 +1,6 @@
 #include "files/text_file.hpp"
 
+#include <algorithm>
 #include <array>
 #include <fstream>
 
@@ -46,6 +47,9 @@ std::string read_text_file(const std::filesystem::path& file, size_t most_bytes)
     text = text.size() > most_bytes ? std::string(most_bytes + 1, ' ') : from_utf16(text, file);
   } else if (text.starts_with("\xef\xbb\xbf")) {
     text.erase(0, 3);
+  }
+  if (text.find('\n') == std::string::npos) {
+    std::ranges::replace(text, '\r', '\n');
   }
   if (text.find('\0') != std::string::npos) {
     fail(Kind::usage, "{} is not a text file", file.string());

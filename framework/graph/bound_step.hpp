@@ -1,6 +1,8 @@
 // A step as its operation sees it.
 #pragma once
 
+#include "expr/compiler.hpp"
+#include "image/table_data.hpp"
 #include "pipeline/steps.hpp"
 #include "plugin/sink.hpp"
 
@@ -14,6 +16,13 @@ class BoundStep {
             Services& services);
   BoundStep(const BoundStep&) = delete;
   BoundStep& operator=(const BoundStep&) = delete;
+
+  /// Gives `infer` and `expand` the table on which the shapes depend.
+  void decide(const Table& table) {
+    abi_.decision = decision_view_.emplace(decision_ = table).abi();
+  }
+  /// Compiles the step's formula over the columns of a table. Empty for a step without one.
+  std::function<Program(const Symbols& columns)> formula;
 
   /// Lets the operation check the step and amend its outputs, which all start as `first_guess`.
   void infer(const vx_image_info& first_guess);
@@ -45,6 +54,8 @@ class BoundStep {
   std::vector<const vx_image_info*> input_list_;
   std::vector<const vx_image_info*> output_list_;
   std::vector<const vx_argument*> argument_list_;
+  Table decision_;
+  std::optional<TableView> decision_view_;
   vx_step abi_{};
 };
 

@@ -25,7 +25,11 @@ vx_scalar number_for_code(const Node& value, const std::string& name, const Posi
   }
   const auto number = parse_number(value.text);
   if (!number) {
-    fail_at(position, "in an expression, ${} must be a number, not {}", name, value.description());
+    const bool is_from_other_file = value.position.source && position.source &&
+                                    value.position.source != position.source &&
+                                    !value.position.source->name.empty();
+    fail_at(is_from_other_file ? value.position : position,
+            "in an expression, ${} must be a number, not {}", name, value.description());
   }
   return *number;
 }
@@ -54,7 +58,8 @@ uint32_t choice_of(const Step& step, std::string_view name) {
 
 class Builder {
  public:
-  Builder(Registry& registry, Services& services) : registry_(registry), services_(services) {}
+  Builder(Registry& registry, Services& services, std::span<const Table> decisions)
+      : registry_(registry), services_(services), decisions_(decisions) {}
 
   Graph build(const PipelineFile& file, const StepList& list,
               const std::vector<vx_image_info>& inputs) {
@@ -125,6 +130,12 @@ class Builder {
       return {add_expression(step, node, compile(code, step, own).program, inputs, grid)};
     }
     const auto bound = bind(step, inputs, grid);
+    if (step.formula) {
+      bound->formula = [step, code = *step.formula, parameters = scope.parameters,
+                        functions = scope.functions](const Symbols& columns) {
+        return compile(code, step, {parameters, functions, columns}).program;
+      };
+    }
     bound->infer(grid);
     return abi.run != nullptr ? add_operation(node, bound, inputs)
                               : expand(step, node, *bound, inputs, scope.level);
@@ -160,7 +171,29 @@ class Builder {
       grid.type = VX_NO_TYPE;
       grid.axes |= vx::axis_bit(VX_Y) | vx::axis_bit(VX_Z);
     }
-    return std::make_shared<BoundStep>(step, infos, grid, services_);
+    for (size_t index = 0; index < step.arguments.size(); ++index) {
+      if (step.operation->parameters[index].kind == VX_PARAMETER_FILE &&
+          !step.arguments[index].node.text.empty()) {
+        graph_.files.emplace_back(step.arguments[index].node.text);
+      }
+    }
+    const auto bound = std::make_shared<BoundStep>(step, infos, grid, services_);
+    for (size_t index = 0; index < std::min(inputs.size(), step.operation->inputs.size());
+         ++index) {
+      if ((step.operation->inputs[index].flags & VX_PORT_DECIDES) != 0) {
+        decide(*bound, inputs[index].symbol.value);
+      }
+    }
+    return bound;
+  }
+
+  void decide(BoundStep& bound, ValueId table) {
+    if (!decisions_.empty()) {
+      bound.decide(decisions_.front());
+      decisions_ = decisions_.subspan(1);
+    } else if (!graph_.undecided) {
+      graph_.undecided = table;
+    }
   }
 
   static CompiledCode compile(const Syntax& code, const Step& step, const Scope& scope) {
@@ -273,15 +306,17 @@ class Builder {
 
   Registry& registry_;
   Services& services_;
+  /// Those that no step has taken yet.
+  std::span<const Table> decisions_;
   Graph graph_;
 };
 
 }  // namespace
 
 Graph build_graph(const PipelineFile& file, const StepList& steps,
-                  const std::vector<vx_image_info>& inputs, Registry& registry,
-                  Services& services) {
-  return Builder(registry, services).build(file, steps, inputs);
+                  const std::vector<vx_image_info>& inputs, Registry& registry, Services& services,
+                  const std::vector<Table>& decisions) {
+  return Builder(registry, services, decisions).build(file, steps, inputs);
 }
 
 }  // namespace voxloom::host

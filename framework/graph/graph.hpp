@@ -40,10 +40,17 @@ struct Graph {
   /// Each comes after those whose results it reads.
   std::vector<GraphNode> nodes;
   std::vector<GraphOutput> outputs;
+  /// The files that parameters name.
+  std::vector<std::filesystem::path> files{};
+  /// The first table on which a shape depends and that was not given. Shapes after it are
+  /// provisional.
+  std::optional<ValueId> undecided{};
 };
 
 /// `inputs` follows the pipeline's. Without outputs in the file, the last step is the output.
+/// `decisions` are the tables that earlier graphs left undecided, in turn.
 Graph build_graph(const PipelineFile& file, const StepList& steps,
-                  const std::vector<vx_image_info>& inputs, Registry& registry, Services& services);
+                  const std::vector<vx_image_info>& inputs, Registry& registry, Services& services,
+                  const std::vector<Table>& decisions = {});
 
 }  // namespace voxloom::host

@@ -125,4 +125,14 @@ void check_writable(const fs::path& target, bool may_replace_folder) {
   }
 }
 
+void try_writing_beside(const fs::path& target) {
+  check_writable(target, false);
+  std::string name =
+      existing_folder_of(target) / fmt::format("{}{}-XXXXXX", own_prefix(), getpid());
+  if (mkdtemp(name.data()) == nullptr) {
+    fail_to_write(target, {errno, std::generic_category()});
+  }
+  rmdir(name.c_str());
+}
+
 }  // namespace voxloom::host

@@ -34,4 +34,8 @@ void check_writable(const std::filesystem::path& target, bool may_replace_folder
 /// The file's folder, or the nearest one above it that exists.
 std::filesystem::path existing_folder_of(const std::filesystem::path& file);
 
+/// Throws unless a draft can really be made in the nearest folder above `target`. It leaves
+/// nothing.
+void try_writing_beside(const std::filesystem::path& target);
+
 }  // namespace voxloom::host

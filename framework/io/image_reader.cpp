@@ -47,7 +47,8 @@ ReaderPointer open_image(const std::filesystem::path& name, Registry& registry,
       !std::filesystem::exists(file.path(), ignored)) {
     Paths files = files_numbered_like(file.path());
     if (files.empty()) {
-      fail(Kind::file, "cannot read {}: no file has that name with a number in it",
+      fail(Kind::file,
+           "cannot read {}: no file has that name with a number in place of its first %d",
            file.path().string());
     }
     return open_sequence(file, std::move(files), registry, services);

@@ -103,6 +103,7 @@ Paths in_number_order(Paths files, const fs::path& subject) {
   for (size_t rank = 1; rank < order.size(); ++rank) {
     step = std::min(step, numbers[order[rank]] - numbers[order[rank - 1]]);
   }
+  step = files.size() == 2 ? std::min<int64_t>(step, 1) : step;  // Two files show no rule.
   Paths sorted = {files[order.front()]};
   for (size_t rank = 1; rank < order.size(); ++rank) {
     const fs::path& file = files[order[rank]];

@@ -99,6 +99,15 @@ class SequenceReader : public ImageReader {
            files_[0].filename().string(), shape_text(part_), files_[index].filename().string(),
            shape_text(reader->info()));
     }
+    const auto alike = [&](int axis) {
+      return std::abs(reader->info().spacing[axis] * vx::millimetres(reader->info().unit) /
+                          (part_.spacing[axis] * vx::millimetres(part_.unit)) -
+                      1) < 1e-3;
+    };
+    if (!alike(VX_X) || !alike(VX_Y)) {
+      fail(Kind::file, "cannot read {} as one stack: the pixels of {} and {} differ in size",
+           header_.path.string(), files_[0].filename().string(), files_[index].filename().string());
+    }
     return reader;
   }
 

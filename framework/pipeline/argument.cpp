@@ -97,6 +97,18 @@ void flatten(const vx_parameter& parameter, const Node& node, std::vector<double
   }
 }
 
+/// Relative to the file that names it.
+std::string file_in(const vx_parameter& parameter, const Node& node) {
+  namespace fs = std::filesystem;
+  const fs::path folder =
+      node.position.source ? fs::path(node.position.source->name).parent_path() : "";
+  const fs::path path = folder / node.scalar(quoted(parameter), "a path");
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
+    fail_at(node.position, "there is no file {}", path.string());
+  }
+  return fs::absolute(path);
+}
+
 double in_voxels(const vx_parameter& parameter, const Argument::Length& length,
                  const vx_image_info& grid, int axis) {
   if (length.unit == VX_UNIT_NONE) {
@@ -141,6 +153,7 @@ Argument parse_argument(const vx_parameter& parameter, const Node& node) {
     case VX_PARAMETER_PER_AXIS:
     case VX_PARAMETER_LENGTH: parse_per_axis(parameter, node, argument); break;
     case VX_PARAMETER_NUMBERS: flatten(parameter, node, argument.numbers); break;
+    case VX_PARAMETER_FILE: argument.node.text = file_in(parameter, node); break;
     default: argument.node.text = node.scalar(quoted(parameter), "text");
   }
   return argument;
@@ -181,8 +194,8 @@ vx_type parse_type(const Node& node) {
 }
 
 const char* parameter_kind_name(uint32_t kind) {
-  constexpr std::array names = {"number", "integer",  "boolean", "choice",  "text",
-                                "type",   "per-axis", "length",  "numbers", "code"};
+  constexpr std::array names = {"number",   "integer", "boolean", "choice", "text", "type",
+                                "per-axis", "length",  "numbers", "code",   "file", "formula"};
   return names.at(kind - VX_PARAMETER_NUMBER);
 }
 

@@ -31,6 +31,8 @@ struct PipelineFile {
   /// The functions as they are written.
   Node function_section;
   std::optional<FileBinding> manifest;
+  /// The parameters that the caller has set, which win over a manifest's.
+  std::vector<std::string> overridden{};
 };
 
 PipelineFile load_pipeline(const std::filesystem::path& file);

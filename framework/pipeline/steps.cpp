@@ -125,6 +125,9 @@ class Resolver {
       }
       if (parameter.kind == VX_PARAMETER_CODE) {
         step.code = parse_code(step.arguments.back().node);
+      } else if (parameter.kind == VX_PARAMETER_FORMULA &&
+                 !step.arguments.back().node.is(Node::Form::null)) {
+        step.formula = parse_code(step.arguments.back().node);
       }
     }
   }

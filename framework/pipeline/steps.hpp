@@ -22,6 +22,7 @@ struct Step {
   std::vector<Argument> arguments{};
   /// The code of an operation that has such a parameter.
   std::optional<Syntax> code{};
+  std::optional<Syntax> formula{};
   /// To which the result is cast, or VX_NO_TYPE.
   vx_type type = VX_NO_TYPE;
   /// Null, or a selector.

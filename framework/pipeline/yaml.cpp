@@ -165,6 +165,13 @@ std::string advice(const std::string& complaint, const Position& position) {
   const std::string_view text = position.source->text;
   const size_t line = text.substr(0, position.offset).rfind('\n') + 1;
   const size_t indent = text.find_first_not_of(' ', line);
+  if (text.find("\u00a0") != std::string_view::npos) {
+    return fmt::format("; line {} has a no-break space, which must be a plain one",
+                       1 + std::ranges::count(text.substr(0, text.find("\u00a0")), '\n'));
+  }
+  if (complaint.find("EOF in scalar") != std::string::npos) {
+    return "; a quote is never closed";
+  }
   if (complaint.find("escape") != std::string::npos || complaint.find("hex") != std::string::npos) {
     return "; put text with backslashes in single quotes";
   }

@@ -1,5 +1,7 @@
 #include "plan/plan.hpp"
 
+#include <fmt/format.h>
+
 #include <voxloom/sdk/image.hpp>
 
 #include "plan/passes.hpp"
@@ -51,9 +53,14 @@ std::vector<size_t> Plan::readers(ValueId value) const {
 }
 
 Plan outline_plan(Graph graph, const PlanRequest& request, DeviceList& devices) {
-  Plan plan{std::move(graph), devices.native()};
+  Plan plan{std::move(graph), devices.native(), request.guards_memory};
   for (const GraphValue& value : plan.graph.values) {
     plan.parts.push_back(vx::whole(value.info));
+  }
+  if (plan.graph.undecided) {
+    plan.notes.push_back(
+        fmt::format("{} is computed first, and decides shapes that are shown here at their largest",
+                    plan.graph.values[*plan.graph.undecided].name));
   }
   remove_repeated_steps(plan);
   remove_dead_steps(plan);

@@ -65,6 +65,8 @@ struct Home {
 struct Plan {
   Graph graph;
   DevicePointer host;
+  /// Whether each tile's results are made in memory of their own, between guards.
+  bool guards_memory = false;
   std::vector<Stage> stages{};
   /// One for each value of the graph.
   std::vector<Home> homes{};
@@ -107,6 +109,7 @@ struct PlanRequest {
   Devices devices;
   bool fallback = true;
   bool fuse = true;
+  bool guards_memory = false;
   std::vector<Endpoint> inputs{};
   std::vector<Endpoint> outputs{};
 };

@@ -67,7 +67,7 @@ class Estimate {
     demand_.traffic += home.place == Home::Place::transient ? 0 : toll_for_each_run * runs;
     const bool on_device = (home.place == Home::Place::memory && home.device == stage.device) ||
                            std::ranges::count(stage.arrivals, value) > 0;
-    if (on_device && runs == 1 && lies_within(region, all)) {
+    if (on_device && !plan_.guards_memory && runs == 1 && lies_within(region, all)) {
       return 0;
     }
     demand_.largest_buffer = std::max(demand_.largest_buffer, bytes);

@@ -82,8 +82,8 @@ void check_schema(const Operation& operation, const std::string& subject) {
           "mixes images with other outputs");
   for (const vx_parameter& parameter : operation.parameters) {
     const std::string_view name = parameter.name;
-    require(parameter.kind >= VX_PARAMETER_NUMBER && parameter.kind <= VX_PARAMETER_CODE, subject,
-            "has a parameter of a kind that this Voxloom does not know");
+    require(parameter.kind >= VX_PARAMETER_NUMBER && parameter.kind <= VX_PARAMETER_FORMULA,
+            subject, "has a parameter of a kind that this Voxloom does not know");
     require(parameter.kind != VX_PARAMETER_CHOICE || !vx::entries(parameter.choices).empty(),
             subject, "has a choice parameter without choices");
     require(name != "op" && name != "id" && name != "in" && name != "device", subject,

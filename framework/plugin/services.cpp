@@ -4,7 +4,12 @@
 
 namespace voxloom::host {
 
-Services::Services(int threads, Log log) : threading_(threads), log_(std::move(log)) {
+Services::Services(int threads, const std::filesystem::path& scratch_folder, Log log)
+    : threading_(threads), scratch_folder_(scratch_folder), log_(std::move(log)) {
+  if (std::error_code ignored; scratch_folder_.empty()) {
+    scratch_folder_ = std::filesystem::temp_directory_path(ignored);
+  }
+  abi_.scratch_folder = scratch_folder_.c_str();
   abi_.size = sizeof(abi_);
   abi_.self = this;
   abi_.version = VOXLOOM_VERSION;

@@ -1,6 +1,7 @@
 // Threads and logging: the host's table for plugins, and the same for the host's own use.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <mutex>
 #include <set>
@@ -17,7 +18,7 @@ class Services {
  public:
   using Log = std::function<void(uint32_t level, const std::string&)>;
 
-  Services(int threads, Log log);
+  Services(int threads, const std::filesystem::path& scratch_folder, Log log);
   Services(const Services&) = delete;
   Services& operator=(const Services&) = delete;
 
@@ -37,6 +38,7 @@ class Services {
   Messages take_messages();
 
   Threading threading_;
+  std::string scratch_folder_;
   Log log_;
   /// Held while the program's callback runs.
   PerProcess<std::recursive_mutex> delivering_;

@@ -99,6 +99,49 @@ TEST_F(Batch, AWildcardWithAColumnsNameGetsAnotherHeading) {
   EXPECT_THAT(rows_of("all.csv", 2), ElementsAre("item_label,label", "x,2"));
 }
 
+TEST_F(Batch, ExtensionsMatchInAnyLetterCase) {
+  add_image("1_a.npy");
+  add_image("2_a.NPY");
+  EXPECT_THAT(statuses(run("a: '{n}_a.npy', b: '{n}_a.Npy'", "sum: 'out/{n}.npy'")),
+              ElementsAre(Status::done, Status::done));
+}
+
+TEST_F(Batch, SaysWhichOutputsAreLeftFromAnEarlierRun) {
+  add_image("in/1.npy");
+  const std::string inputs = "a: 'in/{n}.npy', b: 'in/{n}.npy'";
+  std::ignore = run(inputs, "sum: 'out/{n}.npy', table: all.csv");
+  write_file(folder_ / "in/1.npy", "damaged");
+  const auto report = run(inputs, "sum: 'out/{n}.npy', table: all.csv");
+  EXPECT_THAT(report.items.at(0).error, HasSubstr("out/1.npy was there before"));
+  EXPECT_THAT(report.errors, ElementsAre(HasSubstr("all.csv is still that of an earlier run")));
+}
+
+TEST_F(Batch, WarnsOfATableInMixedUnits) {
+  std::string warnings;
+  context_ =
+      voxloom::Context({.device = "cpu", .log = [&](voxloom::LogLevel, const std::string& text) {
+                          warnings += text;
+                        }});
+  for (const std::string unit : {"um", "nm"}) {
+    context_.write(Volume({2, 2}).image(PixelType::uint8, {.unit = unit}),
+                   folder_ / (unit + ".tif"));
+  }
+  std::ignore = run("a: '{n}.tif', b: '{n}.tif'", "table: all.csv");
+  EXPECT_THAT(warnings, HasSubstr("differ in their units (nm, um)"));
+}
+
+TEST_F(Batch, ATableThatCannotBeWrittenIsRefusedBeforeAnyWork) {
+  add_image("1.npy");
+  EXPECT_THAT(error_of(
+                  [&] {
+                    std::ignore = run("a: '{n}.npy', b: '{n}.npy'",
+                                      "sum: 'out/{n}.npy', table: /proc/all.csv");
+                  },
+                  voxloom::Error::Kind::file),
+              HasSubstr("cannot write /proc/all.csv"));
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "out"));
+}
+
 TEST_F(Batch, PathsTakeParameters) {
   add_image("day3/a.npy", 4);
   std::ignore = run_file(

@@ -35,7 +35,7 @@ TEST_F(Manifest, GivesTheSameItemsHoweverItWasSaved) {
   const std::vector<std::string> spellings = {
       "well,a,gain\nA1,in/a.npy,1.5\nB2,in/b.NPY,\n",
       "\xef\xbb\xbfwell,a,gain\r\nA1,in\\a.npy,1.5\r\nB2,in\\b.NPY,\r\n",
-      "well;A;Gain\n;;\nA1;in/a.npy;1,5\n\nB2;in/b.NPY\n;;\n",
+      "WELL;A;Gain\n;;\nA1;in/a.npy;1,5\n\nB2;in/b.NPY\n;;\n",
       "\"well\",\"a\",\"gain\",,\n\"A1\", in/a.npy ,\"1,5\",,\nB2,in/b.NPY,,,",
       "sep=;\r\nwell;a;gain\r\nA1;in/a.npy;1,5\r\nB2;in/b.NPY;\r\n",
       utf16("well\ta\tgain\r\nA1\tin/a.npy\t1.5\r\nB2\tin/b.NPY\t\r\n")};
@@ -46,6 +46,13 @@ TEST_F(Manifest, GivesTheSameItemsHoweverItWasSaved) {
   }
 }
 
+TEST_F(Manifest, TheCallersValueWinsAndTheReportHasEachRows) {
+  EXPECT_EQ(run_with("well,a,gain\nA1,in/a.npy,3\n").items.at(0).parameters.at("gain"), "3");
+  std::ignore =
+      context_.run_batch(voxloom::Pipeline::load(folder_ / "p.yaml").set_parameter("gain", "7"));
+  EXPECT_EQ(first_value("out/A1.npy"), 14);
+}
+
 TEST_F(Manifest, ABadRowFailsAloneAndIsNamed) {
   const auto report = run_with("well,a,gain\nA1,in/a.npy,2\nB2,in/c.npy,2\nC3,in/a.npy,high\n");
   EXPECT_THAT(statuses(report), ElementsAre(Status::done, Status::failed, Status::failed));
@@ -54,6 +61,10 @@ TEST_F(Manifest, ABadRowFailsAloneAndIsNamed) {
 }
 
 TEST_F(Manifest, MistakesNameTheirCause) {
+  EXPECT_THAT(error_with("well,a,gain\nA1,in/a.npy,\"1,500\"\n"),
+              HasSubstr("could mark decimals or thousands"));
+  EXPECT_THAT(error_with("well;a;gain\nA1;in/a.npy;1.500\nB2;in/a.npy;2,5"),
+              HasSubstr("could mark decimals or thousands"));
   EXPECT_THAT(error_with("well,a\n"), HasSubstr("a row for each item"));
   EXPECT_THAT(error_with("well,path\nA1,in/a.npy\n"),
               HasSubstr("no column is named after the input 'a'"));

@@ -64,6 +64,14 @@ TEST_F(Names, AFaultySequenceSaysWhatIsWrong) {
   }
   context_.write(Volume({3, 2, 2}).image(PixelType::uint8), folder_ / "size/2.npy");
   EXPECT_THAT(read_error("gap"), HasSubstr("a file is missing between 2.npy and 4.npy"));
+  std::filesystem::remove(folder_ / "gap/1.npy");
+  EXPECT_THAT(read_error("gap"), HasSubstr("a file is missing between 2.npy and 4.npy"));
+  for (const int size : {1, 2}) {
+    context_.write(
+        Volume({2, 2}).image(PixelType::uint8, {.spacing = {1.0 * size, 1, 1}, .unit = "um"}),
+        folder_ / ("scale/" + std::to_string(size) + ".tif"));
+  }
+  EXPECT_THAT(read_error("scale"), HasSubstr("differ in size"));
   EXPECT_THAT(read_error("two"), HasSubstr("differ in more than one number"));
   EXPECT_THAT(read_error("same"), HasSubstr("the same number is in 01.npy and 1.npy"));
   EXPECT_THAT(read_error("size"), HasSubstr("but 2.npy is uint8 zyx 3x2x2"));
@@ -94,13 +102,12 @@ TEST_F(Names, AFolderOutputReplacesOnlyItsOwnKind) {
   add_image("a.zarr/", 2);
   EXPECT_EQ(first_value("a.zarr"), 2);
   write_file(folder_ / "b.zarr/thesis.txt", "precious");
-  EXPECT_THAT(error_of([&] { add_image("b.zarr"); }, voxloom::Error::Kind::file),
-              HasSubstr("holds something else"));
+  EXPECT_THAT(error_of([&] { add_image("b.zarr"); }), HasSubstr("it holds 'thesis.txt'"));
+  add_image("series.zarr/0/inner.zarr");
+  write_file(folder_ / "series.zarr/.zgroup", "{}");
+  EXPECT_THAT(error_of([&] { add_image("series.zarr"); }), HasSubstr("it holds '0'"));
   add_image("a.zarr/labels/inner.npy", 3);
-  EXPECT_THAT(run("a: a.zarr/labels/inner.npy, b: a.zarr/labels/inner.npy", "sum: a.zarr")
-                  .items.at(0)
-                  .error,
-              HasSubstr("would overwrite"));
+  EXPECT_THAT(error_of([&] { add_image("a.zarr"); }), HasSubstr("it holds 'labels'"));
   EXPECT_EQ(first_value("a.zarr/labels/inner.npy"), 3);
 }
 

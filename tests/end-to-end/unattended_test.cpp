@@ -122,11 +122,11 @@ TEST(Settings, AnOptionWinsOverAVariableTheProjectAndTheUser) {
     return shell.output("devices --verbose " + option, "XDG_CONFIG_HOME=$PWD/config " + variable);
   };
   write_file(shell.folder / "config/voxloom/settings.yaml", "threads: 3");
-  EXPECT_THAT(threads("", ""), HasSubstr("3 threads"));
+  EXPECT_THAT(threads("", ""), HasSubstr("threads    3\n"));
   write_file(shell.folder / ".voxloom.yaml", "threads: 5");
-  EXPECT_THAT(threads("", ""), HasSubstr("5 threads"));
-  EXPECT_THAT(threads("", "VOXLOOM_THREADS=7"), HasSubstr("7 threads"));
-  EXPECT_THAT(threads("--threads 9", "VOXLOOM_THREADS=7"), HasSubstr("9 threads"));
+  EXPECT_THAT(threads("", ""), HasSubstr("threads    5\n"));
+  EXPECT_THAT(threads("", "VOXLOOM_THREADS=7"), HasSubstr("threads    7\n"));
+  EXPECT_THAT(threads("--threads 9", "VOXLOOM_THREADS=7"), HasSubstr("threads    9\n"));
   write_file(shell.folder / ".voxloom.yaml", "thread: 5");
   EXPECT_THAT(shell.run("ops").errors, HasSubstr(".voxloom.yaml:1:1: unknown setting 'thread'"));
   write_file(shell.folder / ".voxloom.yaml", "plugin_path: here");

@@ -26,7 +26,7 @@ SUITE_ON_EVERY_DEVICE(Parts);
 TEST_P(Parts, EqualThatRegionOfTheWholeResult) {
   const Image image = noise({23, 31, 37}, 0, 200).image(PixelType::uint16);
   voxloom::Options small = options();
-  small.memory = 60'000;
+  small.memory = 70'000;
   const voxloom::Context tiling(small);
   for (const char* steps :
        {"{op: gaussian, sigma: 1}, {id: b, op: median, radius: 1}",

@@ -31,7 +31,7 @@ TEST_P(Functions, RunBetweenStepsOnADevice) {
                   std::get<Image>(own.run(pipeline, {{"a", row_of<uint8_t>({1, 200})}}).at("c"))),
               ElementsAre(-4, -402));
   EXPECT_THAT(error_of([&] { std::ignore = own.run(pipeline, {{"a", row_of<uint8_t>({12})}}); },
-                       voxloom::Error::Kind::plugin),
+                       voxloom::Error::Kind::internal),
               HasSubstr("negate: it returned 7"));
 }
 

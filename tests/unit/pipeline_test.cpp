@@ -37,7 +37,8 @@ TEST(PipelineErrors, NameTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"{op: gaussian, sigm: 2}", "3:18: gaussian has no parameter 'sigm'; did you mean 'sigma'?"},
       {"{op: gaussian, sigma:2}", "put a space after the colon: 'sigma: 2'"},
-      {"op: expr\n  code: 'a + 1", "this quote is never closed"},
+      {"op: expr\n  code: 'a + 1", "a quote is never closed"},
+      {"op: expr\n  code: 'a + 1\n", "4:9: this quote is never closed"},
       {"op: label\n\tid: b", "indent with spaces, not tabs"},
       {"{op: set_geometry, spacing: 2um}", "takes a number alone"},
       {"{op: gaussian}", "gaussian needs 'sigma'"},

@@ -118,7 +118,7 @@ std::vector<voxloom::ImageInfo> odd_samples() {
 }
 
 std::vector<voxloom::ImageInfo> long_samples(PixelType type) {
-  return {{type, {401, 17, 19}}, {type, {11, 701, 13}}, {type, {7, 9, 2003}}, {type, {307, 331}}};
+  return {{type, {401, 17, 19}}, {type, {2, 20011, 3}}, {type, {2, 3, 30011}}, {type, {307, 331}}};
 }
 
 void require_same(const voxloom::Value& actual, const voxloom::Value& expected, double tolerance,

@@ -23,6 +23,8 @@ struct ItemReport {
   std::map<std::string, std::string> wildcards;
   std::map<std::string, std::filesystem::path> inputs;
   std::map<std::string, std::filesystem::path> outputs;
+  /// Those that its row of a manifest sets, as they were written.
+  std::map<std::string, std::string> parameters;
   Status status = Status::done;
   /// It counts as failed, but was only stopped or never started.
   bool cancelled = false;

@@ -17,44 +17,51 @@ constexpr int integrated = 18;
 constexpr int capability_major = 75;
 constexpr int capability_minor = 76;
 
-constexpr auto attribute_names = std::to_array<std::pair<int, const char*>>(
-    {{capability_major, "Compute capability, major"},
-     {capability_minor, "Compute capability, minor"},
-     {multiprocessors, "Multiprocessors"},
-     {13, "Clock, kHz"},
-     {10, "Warp size"},
-     {threads_per_block, "Threads per block"},
-     {39, "Threads per multiprocessor"},
-     {106, "Blocks per multiprocessor"},
-     {2, "Block size along x"},
-     {3, "Block size along y"},
-     {4, "Block size along z"},
-     {5, "Grid size along x"},
-     {6, "Grid size along y"},
-     {7, "Grid size along z"},
-     {12, "Registers per block"},
-     {82, "Registers per multiprocessor"},
-     {shared_memory_per_block, "Shared memory per block"},
-     {97, "Shared memory per block, on request"},
-     {81, "Shared memory per multiprocessor"},
-     {9, "Constant memory"},
-     {38, "L2 cache"},
-     {36, "Memory clock, kHz"},
-     {37, "Memory bus, bits"},
-     {11, "Largest pitch"},
-     {32, "ECC"},
-     {integrated, "Integrated"},
-     {41, "Unified addressing"},
-     {83, "Managed memory"},
-     {115, "Memory pools"},
-     {40, "Copy engines"},
-     {31, "Concurrent kernels"},
-     {17, "Time limit on kernels"},
-     {20, "Compute mode"},
-     {87, "Speed of float32 over float64"},
-     {50, "PCI domain"},
-     {33, "PCI bus"},
-     {34, "PCI device"}});
+struct Attribute {
+  const char* section;
+  int number;
+  const char* name;
+};
+
+constexpr auto attributes =
+    std::to_array<Attribute>({{"device", capability_major, "compute capability, major"},
+                              {"device", capability_minor, "compute capability, minor"},
+                              {"device", multiprocessors, "multiprocessors"},
+                              {"device", 13, "clock, kHz"},
+                              {"device", 10, "warp size"},
+                              {"device", integrated, "integrated"},
+                              {"device", 20, "compute mode"},
+                              {"device", 50, "PCI domain"},
+                              {"device", 33, "PCI bus"},
+                              {"device", 34, "PCI device"},
+                              {"limits", threads_per_block, "threads per block"},
+                              {"limits", 39, "threads per multiprocessor"},
+                              {"limits", 106, "blocks per multiprocessor"},
+                              {"limits", 2, "block size along x"},
+                              {"limits", 3, "block size along y"},
+                              {"limits", 4, "block size along z"},
+                              {"limits", 5, "grid size along x"},
+                              {"limits", 6, "grid size along y"},
+                              {"limits", 7, "grid size along z"},
+                              {"limits", 12, "registers per block"},
+                              {"limits", 82, "registers per multiprocessor"},
+                              {"limits", 17, "time limit on kernels"},
+                              {"features", 87, "speed of float32 over float64"},
+                              {"features", 41, "unified addressing"},
+                              {"features", 32, "ECC"},
+                              {"memory", shared_memory_per_block, "shared, per block"},
+                              {"memory", 97, "shared, per block on request"},
+                              {"memory", 81, "shared, per multiprocessor"},
+                              {"memory", 9, "constant"},
+                              {"memory", 38, "L2 cache"},
+                              {"memory", 36, "clock, kHz"},
+                              {"memory", 37, "bus, bits"},
+                              {"memory", 11, "largest pitch"},
+                              {"queues", 40, "copy engines"},
+                              {"queues", 31, "concurrent kernels"},
+                              {"extensions", 83, "managed memory"},
+                              {"extensions", 115, "memory pools"},
+                              {"extensions", 95, "cooperative launches"}});
 
 }  // namespace
 
@@ -87,10 +94,10 @@ int Adapter::attribute(int number) const {
 }
 
 void report_properties(const Adapter& adapter, const vx_property_sink* sink) {
-  sink->add(sink->self, "Device", "Name", adapter.name.c_str());
-  sink->add(sink->self, "Device", "Memory", vx::text(adapter.info.memory).c_str());
-  for (const auto& [number, name] : attribute_names) {
-    sink->add(sink->self, "Device", name, vx::text(adapter.attribute(number)).c_str());
+  sink->add(sink->self, "platform", "version", adapter.driver.c_str());
+  sink->add(sink->self, "device", "name", adapter.name.c_str());
+  for (const auto& [section, number, name] : attributes) {
+    sink->add(sink->self, section, name, vx::text(adapter.attribute(number)).c_str());
   }
 }
 

@@ -15,8 +15,8 @@ struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) vx_vector {
 
 #define VX_VECTOR(type) vx_vector<type>
 #define VX_FUNCTION static __device__ __forceinline__
-#define VX_CONTEXT const vx_block &vx_in, int vx_first_y, int vx_first_z,
-#define VX_PASS vx_in, vx_first_y, vx_first_z,
+#define VX_CONTEXT const vx_block &vx_in,
+#define VX_PASS vx_in,
 #define VX_KERNEL VX_FUNCTION void vx_main(VX_CONTEXT int)
 #define VX_UNROLL _Pragma("unroll")
 #define VX_EXACT
@@ -24,12 +24,21 @@ struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) vx_vector {
 #define VX_STRUCT(name) struct name
 #define VX_BARRIER() __syncthreads()
 
+// Where a split grid's part starts. Ids need no context, so this names the entry point's parameter,
+// which works because every function is inlined into it.
+template <int axis>
+VX_FUNCTION int vx_first_group() {
+  int first;
+  asm("ld.param.s32 %0, [vx_entry_param_%1];" : "=r"(first) : "n"(axis));
+  return first;
+}
+
 #define VX_LOCAL_X ((int)threadIdx.x)
 #define VX_LOCAL_Y ((int)threadIdx.y)
 #define VX_LOCAL_Z ((int)threadIdx.z)
 #define VX_GROUP_X ((int)blockIdx.x)
-#define VX_GROUP_Y ((int)blockIdx.y + vx_first_y)
-#define VX_GROUP_Z ((int)blockIdx.z + vx_first_z)
+#define VX_GROUP_Y ((int)blockIdx.y + vx_first_group<1>())
+#define VX_GROUP_Z ((int)blockIdx.z + vx_first_group<2>())
 #define VX_GLOBAL_X (VX_GROUP_X * VX_GROUP_SIZE_X + VX_LOCAL_X)
 #define VX_GLOBAL_Y (VX_GROUP_Y * VX_GROUP_SIZE_Y + VX_LOCAL_Y)
 #define VX_GLOBAL_Z (VX_GROUP_Z * VX_GROUP_SIZE_Z + VX_LOCAL_Z)

@@ -40,7 +40,7 @@ std::string program_text(const vx_program_source& source) {
                   source.group_size[0] * source.group_size[1] * source.group_size[2],
                   ")\nvx_entry(const vx_block", by_address ? "* __restrict__" : "",
                   " vx_arguments, int vx_first_y, int vx_first_z) {\n  vx_main(",
-                  by_address ? "*" : "", "vx_arguments, vx_first_y, vx_first_z, 0);\n}\n}\n");
+                  by_address ? "*" : "", "vx_arguments, 0);\n}\n}\n");
 }
 
 }  // namespace cuda

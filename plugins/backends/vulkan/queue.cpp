@@ -1,5 +1,7 @@
 #include "queue.hpp"
 
+#include <chrono>
+
 using vulkan::Batch;
 using vulkan::check;
 
@@ -137,6 +139,14 @@ void vx_queue::wait(const vx_event& event, uint64_t* nanoseconds) {
                                  .semaphoreCount = 1,
                                  .pSemaphores = &timeline_.get(),
                                  .pValues = &event.number};
+  // Waking from a driver's sleep takes as long as a short kernel, so a GPU is polled at first.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(5);
+  uint64_t ended = 0;
+  while ((device_.adapter.info.flags & VX_DEVICE_GPU) != 0 && ended < event.number &&
+         std::chrono::steady_clock::now() < deadline) {
+    check(device_.api.vkGetSemaphoreCounterValue(device_.handle(), timeline_.get(), &ended),
+          "finish its work");
+  }
   check(device_.api.vkWaitSemaphores(device_.handle(), &info, UINT64_MAX), "finish its work");
   if (loop_guard_) {
     loop_guard_->check();

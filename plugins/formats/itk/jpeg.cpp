@@ -73,8 +73,10 @@ class JpegDecoder {
 
 vx_format jpeg_format() {
   static constexpr auto extensions = std::to_array<const char*>({".jpg", ".jpeg", nullptr});
-  return picture_format<JpegDecoder, PictureKind::jpeg>(
+  vx_format format = picture_format<JpegDecoder, PictureKind::jpeg>(
       "jpeg", "JPEG, which is lossy and has no geometry.", extensions.data());
+  format.flags |= VX_FORMAT_LOSSY;
+  return format;
 }
 
 }  // namespace itk_formats

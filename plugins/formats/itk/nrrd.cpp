@@ -86,7 +86,7 @@ class Reader {
       throw vx::file_error("it changed while it was being read");
     }
     const char* next = static_cast<const char*>(nrrd->data);
-    return storage::unpacked_file(vx::byte_count(info_), [&](char* data, int64_t count) {
+    return storage::unpacked_file(host_, vx::byte_count(info_), [&](char* data, int64_t count) {
       std::memcpy(data, std::exchange(next, next + count), count);
     });
   }

@@ -51,11 +51,11 @@ storage::Space space_in(const std::string& header) {
 }
 
 /// The values that follow `start` as text, in a temporary file.
-std::shared_ptr<const storage::File> parsed(const storage::File& file, int64_t start,
-                                            const vx_image_info& info) {
+std::shared_ptr<const storage::File> parsed(const vx_host* host, const storage::File& file,
+                                            int64_t start, const vx_image_info& info) {
   const std::string text = file.contents();
   std::string_view rest = std::string_view(text).substr(start);
-  return storage::unpacked_file(vx::byte_count(info), [&](char* data, int64_t bytes) {
+  return storage::unpacked_file(host, vx::byte_count(info), [&](char* data, int64_t bytes) {
     vx::with_type(info.type, [&]<class T>(T value) {
       for (int64_t at = 0; at < bytes; at += sizeof(T)) {
         rest = storage::trimmed(rest);
@@ -95,7 +95,7 @@ class Reader {
       if (storage::promised_bytes(info) / vx::type_bytes(info.type) > stored.file->size()) {
         throw vx::file_error("it is cut short: it has too few values");
       }
-      stored = {parsed(*stored.file, stored.start, info)};
+      stored = {parsed(host, *stored.file, stored.start, info)};
     }
     pixels_.emplace(host, info, storage::interleaved_order, stored);
   }

@@ -126,8 +126,11 @@ Header read_rest(storage::Source& source, bool swapped, const vx_sink* warnings)
         "it lacks NIfTI's signature; if it is Analyze 7.5, which leaves left and "
         "right open, convert it to NIfTI");
   }
-  if (swapped) {
-    swap_nifti_header(&raw, version);
+  // Not through swap_nifti_header: an ITK in the same program exports another of that name.
+  if constexpr (std::is_same_v<Raw, nifti_1_header>) {
+    swapped ? nifti_swap_as_nifti1(&raw) : void();
+  } else {
+    swapped ? nifti_swap_as_nifti2(&raw) : void();
   }
   Header header;
   header.swapped = swapped;

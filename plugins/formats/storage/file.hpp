@@ -117,15 +117,6 @@ inline std::shared_ptr<const File> nameless_file(const std::filesystem::path& fo
   return file;
 }
 
-inline std::filesystem::path temporary_folder() {
-  for (const char* name : {"VOXLOOM_SCRATCH_DIR", "TMPDIR"}) {
-    if (const char* const folder = std::getenv(name); folder != nullptr && *folder != '\0') {
-      return folder;
-    }
-  }
-  return "/tmp";
-}
-
 /// The path of a file that `header` names, which must lie in the header's folder or below it.
 inline std::filesystem::path companion_path(const std::filesystem::path& header,
                                             const std::filesystem::path& name) {

@@ -4,27 +4,27 @@ namespace storage {
 namespace {
 
 template <class Body>
-void in_temporary_folder(const Body& body) {
+void in_temporary_folder(const vx_host* host, const Body& body) {
   try {
     body();
   } catch (const vx::Error& error) {
-    throw vx::file_error(vx::text("it cannot be unpacked in ", temporary_folder().string(), ": ",
+    throw vx::file_error(vx::text("it cannot be unpacked in ", host->scratch_folder, ": ",
                                   error.what(), "; set VOXLOOM_SCRATCH_DIR to a folder with room"));
   }
 }
 
 }  // namespace
 
-std::shared_ptr<const File> unpacked_file(int64_t bytes,
+std::shared_ptr<const File> unpacked_file(const vx_host* host, int64_t bytes,
                                           const std::function<void(char*, int64_t)>& next) {
   constexpr int64_t bytes_per_step = 1 << 20;
   std::shared_ptr<const File> file;
-  in_temporary_folder([&] { file = nameless_file(temporary_folder()); });
+  in_temporary_folder(host, [&] { file = nameless_file(host->scratch_folder); });
   std::string step;
   for (; bytes > 0; bytes -= bytes_per_step) {
     step.resize(std::min(bytes, bytes_per_step));
     next(step.data(), std::ssize(step));
-    in_temporary_folder([&] { file->append(step); });
+    in_temporary_folder(host, [&] { file->append(step); });
   }
   return file;
 }
@@ -51,7 +51,7 @@ void PixelReader::read(const vx_region& region, void* pixels) {
       });
       return;
     }
-    const auto file = unpacked_file(vx::byte_count(info_),
+    const auto file = unpacked_file(host_, vx::byte_count(info_),
                                     [&](char* data, int64_t bytes) { source.read(data, bytes); });
     source.finish();
     stored_ = {.file = file, .swapped = stored_.swapped};

@@ -34,7 +34,7 @@ class PixelReader {
 };
 
 /// A temporary file of `bytes`, which `next(data, count)` gives in order.
-std::shared_ptr<const File> unpacked_file(int64_t bytes,
+std::shared_ptr<const File> unpacked_file(const vx_host* host, int64_t bytes,
                                           const std::function<void(char*, int64_t)>& next);
 
 }  // namespace storage

@@ -33,14 +33,14 @@ std::optional<int64_t> BlockCache::find(const Key& key) const {
   return found != places_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-void BlockCache::keep(const Key& key, const char* block, int64_t bytes) {
+void BlockCache::keep(const vx_host* host, const Key& key, const char* block, int64_t bytes) {
   std::unique_lock lock(mutex_);
   if (full_) {
     return;
   }
   try {
     if (!file_) {
-      file_ = storage::nameless_file(storage::temporary_folder());
+      file_ = storage::nameless_file(host->scratch_folder);
     }
     const int64_t place = std::exchange(size_, size_ + bytes);
     lock.unlock();
@@ -125,7 +125,7 @@ void PageReader::read_block(const PagePart& part, const vx_region& block) {
   storage::copy_box(wanted, decoded + storage::distance_to(wanted, block, strides) * bytes, strides,
                     to, part.strides, bytes);
   if (!vx::same_region(wanted, storage::shared_part(block, page.box()))) {
-    cache_.keep(key, decoded, vx::element_count(block) * bytes);
+    cache_.keep(host_, key, decoded, vx::element_count(block) * bytes);
   }
 }
 

@@ -30,7 +30,7 @@ class BlockCache {
   /// The block's place in `file()`.
   [[nodiscard]] std::optional<int64_t> find(const Key& key) const;
   [[nodiscard]] const storage::File& file() const { return *file_; }
-  void keep(const Key& key, const char* block, int64_t bytes);
+  void keep(const vx_host* host, const Key& key, const char* block, int64_t bytes);
 
  private:
   mutable std::mutex mutex_;

@@ -1,9 +1,12 @@
 #include "writer.hpp"
 
+#include <set>
+
 #include <voxloom/sdk/parallel.hpp>
 
 #include "array_reader.hpp"
 #include "downsample.hpp"
+#include "node.hpp"
 #include "storage/file.hpp"
 #include "storage/geometry.hpp"
 
@@ -14,6 +17,26 @@ namespace fs = std::filesystem;
 
 constexpr const char* parts_folder = ".parts";
 constexpr const char* signature_file = "metadata";
+
+/// An entry of an existing store that is neither its metadata nor a level of one image.
+std::string foreign_entry(const fs::path& folder) {
+  const auto is_array = [](const fs::path& level) {
+    std::vector<fs::path> ignored;
+    return fs::exists(level / ".zarray") ||
+           (fs::exists(level / "zarr.json") && !Node(level, ignored).array.is_null());
+  };
+  const std::set<std::string> metadata = {"zarr.json", ".zgroup", ".zattrs", ".zmetadata",
+                                          ".DS_Store"};
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(folder, absent)) {
+    std::string name = entry.path().filename();
+    if (!metadata.contains(name) &&
+        (name.find_first_not_of("0123456789") != std::string::npos || !is_array(entry.path()))) {
+      return name;
+    }
+  }
+  return "";
+}
 
 /// Gives the failures of std::filesystem the kind and the wording of other failures of files.
 template <class Body>
@@ -93,6 +116,11 @@ class Assembly {
 
 void Writer::check(const vx::File& file, const vx_image_info& info, const vx_sink* warnings) {
   const Plan plan(file, info);
+  if (const std::string other = foreign_entry(file.path()); !other.empty()) {
+    throw vx::invalid(vx::text(
+        "it holds '", other,
+        "', which replacing the image would delete; choose another name, or move that away"));
+  }
   storage::warn_of_lost_direction("OME-Zarr", plan.info, warnings);
 }
 

@@ -42,7 +42,7 @@ static vx_status properties(vx_driver* driver, uint32_t index, const vx_property
   (void)driver;
   (void)index;
   (void)sink;
-  list->add(list->self, "Device", "Compiler", "c++");
+  list->add(list->self, "device", "compiler", "c++");
   return VX_OK;
 }
 

@@ -13,7 +13,7 @@ struct Adapter {
 };
 
 void report_properties(const Adapter&, const vx_property_sink* sink) {
-  sink->add(sink->self, "Device", "Compiler", "c++");
+  sink->add(sink->self, "device", "compiler", "c++");
 }
 
 struct vx_driver {

@@ -19,6 +19,9 @@ typedef struct vx_step {
   const vx_image_info* const* inputs;
   const vx_image_info* const* outputs; /* NULL until they have been inferred */
   const vx_argument* const* arguments; /* in the order of the operation's parameters */
+  /* The input that has VX_PORT_DECIDES, for `infer` and `expand`. It is NULL while a pipeline is
+   * only checked, and they should then assume the largest result. */
+  const vx_table* decision;
 } vx_step;
 
 /* An input or output of the tile on a native device, in the type that the operation asked for.
@@ -72,6 +75,9 @@ typedef struct vx_call {
   /* Any thread. Reports the share of the call that is done, and returns VX_ERROR_CANCELLED when
    * the user has asked to stop. */
   vx_status (*progress)(void* self, double fraction);
+
+  /* Native devices only. Computes the step's VX_PARAMETER_FORMULA for each row of a table. */
+  vx_status (*evaluate)(void* self, const vx_table* table, double* values);
 } vx_call;
 
 #endif

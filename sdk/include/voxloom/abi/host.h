@@ -22,6 +22,8 @@ typedef struct vx_host {
   void (*parallel_for)(void* self, int64_t count, vx_task task, void* data);
   /* A table of further services by name and revision ("vendor.topic.1"), or NULL. */
   const void* (*extension)(void* self, const char* name);
+  /* For large temporary files, as the user has set it, or else the system's. */
+  const char* scratch_folder;
 } vx_host;
 
 #endif

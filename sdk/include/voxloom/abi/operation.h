@@ -8,7 +8,9 @@ VX_ENUM { VX_VALUE_IMAGE = 1, VX_VALUE_TABLE = 2, VX_VALUE_SCALAR = 3 };
 
 VX_ENUM {
   VX_PORT_OPTIONAL = 1, /* an input that may be left out, along with all after it */
-  VX_PORT_OWN_GRID = 2  /* an image input that need not share the first one's grid */
+  VX_PORT_OWN_GRID = 2, /* an image input that need not share the first one's grid */
+  /* A table input on which shapes depend. The host computes it first, and then plans again. */
+  VX_PORT_DECIDES = 4
 };
 
 typedef struct vx_port {

@@ -15,7 +15,9 @@ VX_ENUM {
   VX_PARAMETER_PER_AXIS = 7, /* per_axis, axes: written `2`, `[2, 3]` or `{x: 2}` */
   VX_PARAMETER_LENGTH = 8,   /* likewise, and physical_axes: `1.5mm` arrives in voxels */
   VX_PARAMETER_NUMBERS = 9,  /* numbers, count: a list, or the rows of a matrix in turn */
-  VX_PARAMETER_CODE = 10     /* text: an expression, whose names become the step's inputs */
+  VX_PARAMETER_CODE = 10,    /* text: an expression, whose names become the step's inputs */
+  VX_PARAMETER_FILE = 11,    /* text: the absolute path of a file that the operation reads */
+  VX_PARAMETER_FORMULA = 12  /* text: an expression over a table's columns, for vx_call.evaluate */
 };
 
 VX_ENUM {

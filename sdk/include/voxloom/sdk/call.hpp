@@ -164,6 +164,9 @@ class Call : public Step {
   [[nodiscard]] const vx_scalar& input_scalar(uint32_t index) const {
     return call_->input_scalars[index];
   }
+  [[nodiscard]] const vx_table& input_table(uint32_t index = 0) const {
+    return *call_->input_tables[index];
+  }
   [[nodiscard]] vx_bytes state() const { return call_->state; }
 
   template <class T>
@@ -213,6 +216,12 @@ class Call : public Step {
   }
   void set_table(uint32_t index, const vx_table& table) const {
     check(call_->set_table(call_->self, index, &table));
+  }
+  /// The step's formula, for each row.
+  [[nodiscard]] std::vector<double> evaluate(const vx_table& table) const {
+    std::vector<double> values(table.row_count);
+    check(call_->evaluate(call_->self, &table, values.data()));
+    return values;
   }
   /// Throws when the user has asked to stop.
   void progress(double fraction) const { check(call_->progress(call_->self, fraction)); }

@@ -1,9 +1,49 @@
-// Making a table of numbers.
+// Reading tables, and making one of numbers.
 #pragma once
 
 #include <voxloom/sdk/call.hpp>
 
 namespace vx {
+
+/// Null if the table has none of that name.
+inline const vx_column* find_column(const vx_table& table, std::string_view name) {
+  const auto columns = entries(table.columns);
+  const auto found = std::ranges::find(columns, name, &vx_column::name);
+  return found != columns.end() ? *found : nullptr;
+}
+
+/// Throws, listing the columns, if there are no numbers of that name. `parameter` takes the blame.
+inline std::span<const double> numbers_of(const vx_table& table, std::string_view name,
+                                          const char* parameter = nullptr) {
+  const vx_column* column = find_column(table, name);
+  if (column == nullptr || column->texts != nullptr) {
+    std::string names;
+    for (const vx_column* other : entries(table.columns)) {
+      names += text(names.empty() ? "" : ", ", other->name);
+    }
+    throw invalid(
+        text("the table has no column of numbers named '", name, "'; its columns are ", names),
+        parameter);
+  }
+  return {column->numbers, static_cast<size_t>(table.row_count)};
+}
+
+/// The rows that belong to the time point and channel of a region: all, if the table names none.
+inline std::vector<int64_t> rows_for(const vx_table& table, const vx_region& region) {
+  const vx_column* times = find_column(table, "t");
+  const vx_column* channels = find_column(table, "c");
+  std::vector<int64_t> rows;
+  for (int64_t row = 0; row < table.row_count; ++row) {
+    const auto suits = [&](const vx_column* column, int axis) {
+      return column == nullptr || column->numbers == nullptr ||
+             column->numbers[row] == static_cast<double>(region.start[axis]);
+    };
+    if (suits(times, VX_T) && suits(channels, VX_C)) {
+      rows.push_back(row);
+    }
+  }
+  return rows;
+}
 
 class TableBuilder {
  public:
