@@ -87,4 +87,16 @@ vx::Operation distance() {
           .expand = steps};
 }
 
+vx::Operation signed_distance() {
+  return {
+      .name = "signed_distance",
+      .summary = "The distance to the mask outside it, and minus that to the background inside.",
+      .inputs = {{"mask", "Any value but zero is set."}},
+      .expansion =
+          "- {id: background, op: not}\n"
+          "- {id: outside, op: distance}\n"
+          "- {id: inside, op: distance, in: mask}\n"
+          "- {id: difference, op: expr, code: outside - inside}"};
+}
+
 }  // namespace segmentation

@@ -1,44 +1,25 @@
+#include <voxloom/sdk/connectivity.hpp>
+
 #include "label_tiles.hpp"
 #include "segmentation.hpp"
 
 namespace segmentation {
 namespace {
 
-struct Connectivity {
-  const char* name;
-  int reach;
-  /// Of the images that it is meant for, or 0 for all.
-  int rank;
-};
-
-constexpr std::array<Connectivity, 8> connectivities = {{{"face", 1, 0},
-                                                         {"edge", 2, 0},
-                                                         {"full", 3, 0},
-                                                         {"4", 1, 2},
-                                                         {"8", 2, 2},
-                                                         {"6", 1, 3},
-                                                         {"18", 2, 3},
-                                                         {"26", 3, 3}}};
-
-int reach_of(const vx::Step& step) { return connectivities.at(step.choice("connectivity")).reach; }
-
 void infer(const vx::Step& step, vx::Outputs outputs) {
-  // A count for 3D has one meaning in a plane, but 4 or 8 in a volume may mean slice by slice.
-  if (connectivities.at(step.choice("connectivity")).rank == 2 && step.input().shape[VX_Z] > 1) {
-    throw vx::invalid("4 and 8 count neighbours in 2D, but the image is 3D; use face, edge or full",
-                      "connectivity");
-  }
+  vx::neighbour_reach(step);
   outputs[0]->type = VX_UINT32;
   outputs[0]->flags = 0;
 }
 
 std::unique_ptr<Components> components_of(const vx::Call& call) {
-  return (call.native() ? components_on_host : components_with_kernels)(call, reach_of(call));
+  return (call.native() ? components_on_host : components_with_kernels)(call,
+                                                                        vx::neighbour_reach(call));
 }
 
 void merge(const vx::Step& step, vx::States states, bool complete, const vx::StateWriter& merged) {
   if (complete) {
-    number_across_tiles(states, reach_of(step), merged);
+    number_across_tiles(states, vx::neighbour_reach(step), merged);
     return;
   }
   for (const vx_bytes& state : states) {
@@ -56,15 +37,12 @@ int64_t scratch_bytes(const vx::Step& step, const vx_device_info&, const vx_regi
 }  // namespace
 
 vx::Operation label() {
-  std::vector<const char*> choices(connectivities.size());
-  std::ranges::transform(connectivities, choices.begin(), &Connectivity::name);
   return {.name = "label",
           .summary = "Numbers the connected objects of a mask.",
           .help = "Labels are uint32, from 1, in raster order of each object's first voxel.",
           .inputs = {{"mask", "Any value but zero is set."}},
           .outputs = {{"labels"}},
-          .parameters = {{"connectivity", VX_PARAMETER_CHOICE,
-                          "What neighbours share, or how many a voxel has.", "face", choices}},
+          .parameters = {vx::connectivity_parameter()},
           .flags = vx::on_every_device | VX_OPERATION_READS_ROWS | VX_OPERATION_FINISHES_ALONE,
           .infer = infer,
           .tiling = VX_TILING_MERGE,

@@ -1,0 +1,4 @@
+voxloom_bundled_plugin(ops_flooding
+  SOURCES flood.cpp flood_host.cpp plugin.cpp reconstruct.cpp watershed.cpp
+  KERNELS basins.kernel from_keys.kernel jump.kernel plateaus.kernel to_keys.kernel
+  GPU_KERNELS merge_regions.kernel)
