@@ -62,6 +62,11 @@ void place_steps(Plan& plan, const PlanRequest& request, DeviceList& devices) {
     Stage& stage = plan.stages.emplace_back(stage_of(node, plan));
     stage.pinned = !node.device.is(Node::Form::null) && node.device.text != "auto";
     stage.device = stage.pinned ? pinned_device(node.device, devices) : request.devices.front();
+    const auto is_image = [&](ValueId value) { return plan.is_image(value); };
+    if (stage.has(VX_OPERATION_NATIVE) && std::ranges::none_of(node.inputs, is_image) &&
+        std::ranges::none_of(node.outputs, is_image)) {
+      stage.device = plan.host;  // Tables and scalars lie there anyway, so this is no fallback.
+    }
     const std::string reason = obstacle(stage, *stage.device);
     if (reason.empty()) {
       continue;

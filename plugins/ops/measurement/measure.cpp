@@ -8,30 +8,8 @@ namespace {
 
 using Rows = std::span<const Moments>;
 
-constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
-
 long double centroid(const Moments& row, int axis) {
   return static_cast<long double>(row.index_sums[axis]) / row.voxels;
-}
-
-/// A voxel's volume, or its area in 2D. A sheared grid's voxels are smaller than their spacing
-/// says.
-double voxel_size(const vx_image_info& image) {
-  const auto product = [&](int a, int b) {
-    const double* m = image.direction;
-    return std::max(a, b) >= vx::spatial_rank(image)
-               ? (a == b ? 1 : 0)
-               : m[a] * m[b] + m[3 + a] * m[3 + b] + m[6 + a] * m[6 + b];
-  };
-  const double xy = product(VX_X, VX_Y);
-  const double xz = product(VX_X, VX_Z);
-  const double yz = product(VX_Y, VX_Z);
-  const double squared = 1 + 2 * xy * xz * yz - xy * xy - xz * xz - yz * yz;
-  double size = squared > 1 - 1e-9 ? 1 : std::sqrt(squared);
-  for (int axis = 0; axis < vx::spatial_rank(image); ++axis) {
-    size *= image.spacing[axis];
-  }
-  return size;
 }
 
 void add_places(vx::TableBuilder& table, Rows rows, const vx_image_info& image) {
@@ -116,6 +94,24 @@ void finish(const vx::Call& call) {
 
 }  // namespace
 
+double voxel_size(const vx_image_info& image) {
+  const auto product = [&](int a, int b) {
+    const double* m = image.direction;
+    return std::max(a, b) >= vx::spatial_rank(image)
+               ? (a == b ? 1 : 0)
+               : m[a] * m[b] + m[3 + a] * m[3 + b] + m[6 + a] * m[6 + b];
+  };
+  const double xy = product(VX_X, VX_Y);
+  const double xz = product(VX_X, VX_Z);
+  const double yz = product(VX_Y, VX_Z);
+  const double squared = 1 + 2 * xy * xz * yz - xy * xy - xz * xz - yz * yz;
+  double size = squared > 1 - 1e-9 ? 1 : std::sqrt(squared);
+  for (int axis = 0; axis < vx::spatial_rank(image); ++axis) {
+    size *= image.spacing[axis];
+  }
+  return size;
+}
+
 vx::Operation measure() {
   return {
       .name = "measure",
@@ -127,7 +123,7 @@ vx::Operation measure() {
           "the population's, and NaNs are skipped.",
       .inputs = {{"labels", "Whole numbers up to 4294967295; 0 is background."},
                  {"image", "The intensities.", VX_VALUE_IMAGE, VX_PORT_OPTIONAL}},
-      .outputs = {{"table", "", VX_VALUE_TABLE}},
+      .outputs = one_table(),
       .flags = vx::on_every_device | VX_OPERATION_READS_ROWS,
       .tiling = VX_TILING_MERGE,
       .scratch_bytes = table_bytes,

@@ -1,5 +1,9 @@
-#include <voxloom/sdk/plugin.hpp>
-
 #include "measurement.hpp"
 
-VX_PLUGIN("measurement", VOXLOOM_VERSION, plugin) { plugin.add(measurement::measure()); }
+VX_PLUGIN("measurement", VOXLOOM_VERSION, plugin) {
+  plugin.add(measurement::measure());
+  measurement::add_shape(plugin);
+  measurement::add_pairs(plugin);
+  measurement::add_points(plugin);
+  measurement::add_agreement(plugin);
+}
