@@ -25,9 +25,8 @@ double hermite(int order, double u) {
   return value;
 }
 
-Taps taps_of(const vx::Step& step, int axis) {
+Taps taps_of_order(const vx::Step& step, int axis, int order) {
   const double sigma = step.per_axis("sigma")[axis];
-  const int order = step.per_axis<int>("order")[axis];
   const int64_t radius = radius_of(step)[axis];
   if (sigma <= 1e-15) {
     return {};
@@ -46,26 +45,61 @@ Taps taps_of(const vx::Step& step, int axis) {
   return taps;
 }
 
+Taps taps_of(const vx::Step& step, int axis) {
+  return taps_of_order(step, axis, step.per_axis<int>("order")[axis]);
+}
+
+std::array<int64_t, 3> difference_radius(const vx::Step& step) {
+  std::array<int64_t, 3> radius = radius_of(step);
+  for (int axis = VX_X; axis <= VX_Z; ++axis) {
+    radius[axis] += step.per_axis("order")[axis] > 0 ? 1 : 0;
+  }
+  return radius;
+}
+
+/// A sampled derivative responds to a flat image, and strongly once sigma is below a voxel. A
+/// central difference of the blur never does.
+Taps difference_taps(const vx::Step& step, int axis) {
+  const int order = step.per_axis<int>("order")[axis];
+  Taps blur = taps_of_order(step, axis, 0);
+  if (order == 0) {
+    return blur;
+  }
+  const auto stencil = order == 1 ? std::array{-0.5, 0.0, 0.5} : std::array{1.0, -2.0, 1.0};
+  Taps taps{std::vector<double>(blur.weights.size() + 2), order == 1};
+  for (size_t tap = 0; tap < blur.weights.size(); ++tap) {
+    for (size_t place = 0; place < stencil.size(); ++place) {
+      taps.weights[tap + place] += blur.weights[tap] * stencil[place];
+    }
+  }
+  return taps;
+}
+
+std::vector<vx::Parameter> parameters(int highest_order) {
+  return {sigma_parameter(),
+          {.name = "order",
+           .kind = VX_PARAMETER_PER_AXIS,
+           .help = "The order of the derivative along each axis, per voxel.",
+           .default_value = "0",
+           .minimum = 0,
+           .maximum = highest_order,
+           .flags = VX_PARAMETER_WHOLE},
+          vx::border_parameter()};
+}
+
 }  // namespace
 
-vx::Operation gaussian() {
-  return separable<radius_of, taps_of>(
+void add_gaussians(vx::Plugin& plugin) {
+  plugin.add(separable<radius_of, taps_of>(
       {.name = "gaussian",
        .summary = "Blurs with a Gaussian, or takes its derivatives.",
        .help = "As scipy.ndimage.gaussian_filter, with the window cut at 4 sigma.",
-       .parameters = {{.name = "sigma",
-                       .kind = VX_PARAMETER_LENGTH,
-                       .help = "The standard deviation; 0 leaves an axis alone.",
-                       .minimum = 0,
-                       .maximum = 4096},
-                      {.name = "order",
-                       .kind = VX_PARAMETER_PER_AXIS,
-                       .help = "The order of the derivative along each axis, per voxel.",
-                       .default_value = "0",
-                       .minimum = 0,
-                       .maximum = 4,
-                       .flags = VX_PARAMETER_WHOLE},
-                      vx::border_parameter()}});
+       .parameters = parameters(4)}));
+  plugin.add(separable<difference_radius, difference_taps>(
+      {.name = "blurred_difference",
+       .summary = "Central differences of a Gaussian blur.",
+       .parameters = parameters(2),
+       .flags = VX_OPERATION_INTERNAL}));
 }
 
 }  // namespace filters

@@ -40,9 +40,41 @@ std::string difference_step(vx_type type, const std::string& a, const std::strin
              : vx::text("- {id: difference, op: integer_difference, in: [", a, ", ", b, "]}\n");
 }
 
+std::string window_step(const char* id, const char* operation, const char* input) {
+  return vx::text("- {id: ", id, ", op: ", operation, ", in: ", input, ", ", same_window, "}\n");
+}
+
+std::string opening(const vx::Step&) {
+  return window_step("eroded", "erode", "image") + window_step("opened", "dilate", "eroded");
+}
+
+std::string closing(const vx::Step&) {
+  return window_step("dilated", "dilate", "image") + window_step("closed", "erode", "dilated");
+}
+
 std::string less_its_opening(const vx::Step& step) {
-  return vx::text("- {id: eroded, op: erode, ", same_window, "}\n- {id: opened, op: dilate, ",
-                  same_window, "}\n", difference_step(step.input().type, "image", "opened"));
+  return opening(step) + difference_step(step.input().type, "image", "opened");
+}
+
+std::string closing_less_it(const vx::Step& step) {
+  return closing(step) + difference_step(step.input().type, "closed", "image");
+}
+
+std::string dilation_less_erosion(const vx::Step& step) {
+  return window_step("dilated", "dilate", "image") + window_step("eroded", "erode", "image") +
+         difference_step(step.input().type, "dilated", "eroded");
+}
+
+vx::Operation local_maxima() {
+  vx::Parameter radius = vx::radius_parameter();
+  radius.default_value = "1";
+  return {.name = "local_maxima",
+          .summary = "The mask of voxels that are the greatest of their box, unless it is flat.",
+          .parameters = {radius, vx::border_parameter()},
+          .expansion =
+              "- {id: greatest, op: dilate, in: image, radius: $radius, border: $border}\n"
+              "- {id: least, op: erode, in: image, radius: $radius, border: $border}\n"
+              "- {id: compare, op: expr, code: image == greatest and image > least}"};
 }
 
 void subtract_integers(const vx::Call& call) {
@@ -67,6 +99,15 @@ void add_morphology(vx::Plugin& plugin) {
   plugin.add(with_window("top_hat",
                          "The image less its opening, which removes a smooth background.",
                          less_its_opening));
+  plugin.add(
+      with_window("open", "Erodes and then dilates, which removes small bright things.", opening));
+  plugin.add(
+      with_window("close", "Dilates and then erodes, which fills small dark gaps.", closing));
+  plugin.add(with_window("black_hat", "The closing less the image, which finds small dark things.",
+                         closing_less_it));
+  plugin.add(with_window("morphological_gradient", "The dilation less the erosion.",
+                         dilation_less_erosion));
+  plugin.add(local_maxima());
   plugin.add(over_box<COMBINE_LEAST>("box_minimum"));
   plugin.add(over_box<COMBINE_GREATEST>("box_maximum"));
   plugin.add(picking<COMBINE_LEAST>({.name = "window_minimum", .flags = VX_OPERATION_INTERNAL}));

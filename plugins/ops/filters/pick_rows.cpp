@@ -1,5 +1,5 @@
-// Each lane finds its window's median a bit at a time, from the top, by counting the keys below a
-// guess. That takes no branch and no sorting, for any shape.
+// Each lane finds the key of a rank in its window a bit at a time, from the top, by counting those
+// below a guess. That takes no branch and no sorting, for any shape.
 #include "pick_rows.hpp"
 
 #include <bit>
@@ -55,9 +55,9 @@ struct Picker {
   }
 
   /// `found` starts as the least keys.
-  static HWY_INLINE void medians(const Key* centres, const Pick& pick, int bits, Vector* found) {
+  static HWY_INLINE void ranked(const Key* centres, const Pick& pick, int bits, Vector* found) {
     const Vector one = hn::Set(D(), 1);
-    const Vector most_below = hn::Set(D(), static_cast<Key>(pick.offsets.size() / 2));
+    const Vector most_below = hn::Set(D(), static_cast<Key>(pick.rank));
     for (int bit = 0; bit < bits; ++bit) {
       for (size_t part = 0; part < width; ++part) {
         found[part] = hn::AndNot(hn::Set(D(), Key{1} << bit), found[part]);
@@ -90,8 +90,8 @@ struct Picker {
       Vector found[width];
       Vector greatest[width];
       extremes(centres, pick, found, greatest);
-      if (pick.combine == COMBINE_MEDIAN) {
-        medians(centres, pick, varying_bits(found, greatest), found);
+      if (pick.combine == COMBINE_RANK) {
+        ranked(centres, pick, varying_bits(found, greatest), found);
       }
       for (size_t part = 0; part < width; ++part) {
         if (pick.combine == COMBINE_GREATEST) {

@@ -13,7 +13,8 @@ struct Pick {
   /// Of a window's keys, from its centre. A key can count them all.
   std::span<const int64_t> offsets;
   int combine;
-  /// Whether the highest key, wherever it is in a window, is that window's median.
+  int64_t rank;
+  /// Whether the highest key, wherever it is in a window, is that window's result.
   bool highest_wins;
 };
 

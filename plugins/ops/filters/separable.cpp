@@ -48,7 +48,7 @@ Separable folded(Separable filter, const vx_image_info& image) {
   return filter;
 }
 
-int64_t separable_scratch(const vx::Step& step, const std::array<int64_t, 3>& radius,
+int64_t separable_scratch(const vx::Step& step, const std::array<int64_t, 3>& radius, int combine,
                           const vx_device_info& device, const vx_region& region) {
   const auto padded = [&](int axis) {
     return std::min(region.extent[axis] + 2 * radius[axis], step.input().shape[axis]);
@@ -61,7 +61,10 @@ int64_t separable_scratch(const vx::Step& step, const std::array<int64_t, 3>& ra
   }
   const int passes = (radius[VX_Z] > 0 ? 1 : 0) +
                      (std::max(radius[VX_X], radius[VX_Y]) > largest_unrolled_radius ? 1 : 0);
-  return passes * bytes * region.extent[VX_Z];
+  // A long minimum or maximum keeps a part of each result.
+  const bool by_segments =
+      combine != COMBINE_SUM && std::ranges::max(radius) > largest_unrolled_radius;
+  return (passes + (by_segments ? 1 : 0)) * bytes * region.extent[VX_Z];
 }
 
 }  // namespace filters

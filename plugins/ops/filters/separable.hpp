@@ -30,7 +30,7 @@ inline constexpr int64_t largest_unrolled_radius = 40;
 /// The same filter, with windows that reach at most one image's length past the image.
 Separable folded(Separable filter, const vx_image_info& image);
 
-int64_t separable_scratch(const vx::Step& step, const std::array<int64_t, 3>& radius,
+int64_t separable_scratch(const vx::Step& step, const std::array<int64_t, 3>& radius, int combine,
                           const vx_device_info& device, const vx_region& region);
 
 void correlate_on_host(const vx::Call& call, const Separable& filter);
@@ -59,7 +59,7 @@ vx::Operation separable(vx::Operation operation) {
   };
   operation.scratch_bytes = [](const vx::Step& step, const vx_device_info& device,
                                const vx_region& region) {
-    return separable_scratch(step, radius(step), device, region);
+    return separable_scratch(step, radius(step), combine, device, region);
   };
   operation.run = [](const vx::Call& call) {
     const Separable filter = {

@@ -1,6 +1,7 @@
 // Usually two passes over memory: along z, and then along y and x together.
 #include <voxloom/sdk/passes.hpp>
 
+#include "extreme_segments.kernel.h"
 #include "filter_columns.kernel.h"
 #include "filter_lines.kernel.h"
 #include "filter_planes.kernel.h"
@@ -75,6 +76,10 @@ class SeparablePasses {
 
   void along(int axis, bool last) {
     const Taps& taps = filter_.taps[axis];
+    if (!is_unrolled(axis) && filter_.combine != COMBINE_SUM) {
+      by_segments(axis, last);
+      return;
+    }
     const vx::Bindings line = shared_bindings() + passes_.line_bindings(axis) +
                               vx::Bindings{{"first_weight", first_weight(axis)}};
     const int odd = taps.antisymmetric ? 1 : 0;
@@ -92,6 +97,22 @@ class SeparablePasses {
     passes_.launch(filter_columns_kernel, vx::group_grid(groups, threads),
                    line + vx::Bindings{{"RADIUS", taps.radius()}, {"ODD", odd}, {"LENGTH", length}},
                    {axis}, last);
+  }
+
+  void by_segments(int axis, bool last) {
+    constexpr int64_t longest_segment = 8192;  // Bounds a thread's loop turns.
+    const int64_t radius = filter_.taps[axis].radius();
+    const int64_t segment = std::min(2 * radius + 1, longest_segment);
+    const int64_t lines = passes_.layers(axis) * passes_.stride(axis);
+    const int64_t count = lines * vx::divide_up(passes_.length_out(axis), segment);
+    const auto heads = call_.scratch<std::byte>(lines * passes_.length_out(axis) *
+                                                vx::type_bytes(call_.output().type));
+    passes_.launch(
+        extreme_segments_kernel, vx::line_grid(count),
+        shared_bindings() + passes_.line_bindings(axis) +
+            vx::Bindings{
+                {"radius", radius}, {"segment", segment}, {"count", count}, {"heads", heads}},
+        {axis}, last);
   }
 
   void within_planes(bool with_y) {

@@ -34,7 +34,7 @@ vx::Parameter shape_parameter() {
 bool is_box(const vx::Step& step) { return step.choice("shape") == box; }
 
 Window window_of(const vx::Step& step, int combine) {
-  Window window{step.per_axis<int64_t>("radius"), {}, 0, step.choice("border"), combine};
+  Window window{step.per_axis<int64_t>("radius"), {}, 0, step.choice("border"), combine, 0};
   const auto [x_radius, y_radius, z_radius] = window.radius;
   if ((2 * x_radius + 1) * (2 * y_radius + 1) * (2 * z_radius + 1) > most_voxels) {
     throw vx::invalid(vx::text("the window's box may hold at most ", most_voxels, " voxels"),
@@ -49,6 +49,15 @@ Window window_of(const vx::Step& step, int combine) {
       }
     }
   }
+  std::ranges::stable_sort(window.rows, std::greater(), &WindowRow::reach);
+  window.rank = window.size / 2;
+  return window;
+}
+
+Window percentile_window(const vx::Step& step, int combine) {
+  Window window = window_of(step, combine);
+  const double rank = static_cast<double>(window.size) * step.number("percentile") / 100;
+  window.rank = std::min(static_cast<int64_t>(rank), window.size - 1);
   return window;
 }
 

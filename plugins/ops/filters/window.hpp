@@ -16,26 +16,38 @@ struct WindowRow {
 
 struct Window {
   std::array<int64_t, 3> radius;
+  /// From the longest to the shortest.
   std::vector<WindowRow> rows;
   int64_t size;
   uint32_t border;
-  /// Least, greatest or median. A window that holds a NaN gives NaN.
+  /// Least, greatest or of a rank. A window that holds a NaN gives NaN.
   int combine;
+  /// How many values come before the one that COMBINE_RANK picks.
+  int64_t rank;
+
+  /// Whether a minimum or maximum is cheaper a row at a time than a voxel at a time.
+  [[nodiscard]] bool goes_by_runs() const { return combine != COMBINE_RANK && size > 125; }
 };
 
 vx::Parameter shape_parameter();
 bool is_box(const vx::Step& step);
 
-/// Throws if it is too large.
+/// Its rank is the median's. Throws if it is too large.
 Window window_of(const vx::Step& step, int combine);
+/// Its rank follows the step's `percentile`.
+Window percentile_window(const vx::Step& step, int combine);
+
+int64_t window_scratch(const vx::Step& step, int combine, const vx_device_info& device,
+                       const vx_region& region);
 
 void pick_on_host(const vx::Call& call, const Window& window);
 void pick_with_kernels(const vx::Call& call, const Window& window);
 
 /// Gives an operation its radius, shape and border, and its body.
-template <int combine>
+template <int combine, Window (*window)(const vx::Step&, int) = window_of>
 vx::Operation picking(vx::Operation operation) {
-  operation.parameters = {vx::radius_parameter(), shape_parameter(), vx::border_parameter()};
+  operation.parameters.insert(operation.parameters.end(),
+                              {vx::radius_parameter(), shape_parameter(), vx::border_parameter()});
   operation.flags |= vx::on_every_device | VX_OPERATION_READS_ROWS;
   operation.infer = [](const vx::Step& step, vx::Outputs) { window_of(step, combine); };
   operation.tiling = VX_TILING_LOCAL;
@@ -44,14 +56,10 @@ vx::Operation picking(vx::Operation operation) {
   };
   operation.scratch_bytes = [](const vx::Step& step, const vx_device_info& device,
                                const vx_region& region) {
-    const auto radius = step.per_axis<int64_t>("radius");
-    // Only windows that take several launches keep anything between them.
-    const bool keeps = (device.flags & VX_DEVICE_NATIVE) == 0 &&
-                       (2 * radius[0] + 3) * (2 * radius[1] + 1) * (2 * radius[2] + 1) > 400;
-    return keeps ? vx::element_count(region) * (vx::type_bytes(step.input().type) + 4) : 0;
+    return window_scratch(step, combine, device, region);
   };
   operation.run = [](const vx::Call& call) {
-    (call.native() ? pick_on_host : pick_with_kernels)(call, window_of(call, combine));
+    (call.native() ? pick_on_host : pick_with_kernels)(call, window(call, combine));
   };
   return operation;
 }

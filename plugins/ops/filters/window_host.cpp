@@ -2,7 +2,9 @@
 // loop for each width serves all types.
 #include <voxloom/sdk/rows.hpp>
 
+#include "extreme_rows.hpp"
 #include "pick_rows.hpp"
+#include "sliding_rank.hpp"
 #include "window.hpp"
 
 namespace filters {
@@ -40,6 +42,14 @@ class Keys {
   Key nan_;
 };
 
+/// Whether a histogram that slides beats vectors that count the whole window for each bit.
+bool slides(const Window& window, vx_type type) {
+  const int64_t bytes = vx::type_bytes(type);
+  const int64_t least_mean_row = bytes <= 2 ? 18 : 12;
+  return window.combine == COMBINE_RANK && window.size > 255 &&
+         window.size >= least_mean_row * std::ssize(window.rows);
+}
+
 template <class Key>
 class BlockPicker {
  public:
@@ -47,11 +57,19 @@ class BlockPicker {
     const auto reader = call.reader<Key>(0, type);
     const auto writer = call.writer<Key>(0, type);
     const int64_t depth = window.radius[VX_Z] > 0 ? 16 : 1;
-    vx::for_each_block(call, {1024 / sizeof(Key), 16, depth}, {1, 4, 4},
+    // A tall block loads, and perhaps sorts, its halo for more results.
+    const int64_t height = std::clamp<int64_t>(2 * window.radius[VX_Y], 16, depth > 1 ? 32 : 256);
+    vx::for_each_block(call, {1024 / sizeof(Key), height, depth}, {1, 4, 4},
                        [&](const vx::Block& block, int) {
                          BlockPicker picker(call, window, type, block);
                          picker.load(reader);
-                         picker.pick(writer);
+                         if (window.goes_by_runs()) {
+                           picker.pick_by_runs(writer);
+                         } else if (slides(window, type)) {
+                           picker.pick_by_sliding(writer);
+                         } else {
+                           picker.pick_by_voxels(writer);
+                         }
                        });
   }
 
@@ -98,29 +116,110 @@ class BlockPicker {
     }
   }
 
-  void pick(const vx::Writer<Key>& writer) const {
-    const int64_t pitch = rows_[1] - rows_[0];
-    std::vector<int64_t> offsets;
-    for (const WindowRow& row : window_.rows) {
-      for (int64_t x = -row.reach; x <= row.reach; ++x) {
-        offsets.push_back((row.z * padded(VX_Y) + row.y) * pitch + x);
-      }
-    }
-    const Pick request{offsets, window_.combine, has_nans_ && window_.combine == COMBINE_MEDIAN};
+  [[nodiscard]] int64_t offset_of(const WindowRow& row) const {
+    return (row.z * padded(VX_Y) + row.y) * (rows_[1] - rows_[0]);
+  }
+
+  /// Has `pick(centres, results, count)` make each row of the block.
+  template <class PickRow>
+  void for_each_row(const vx::Writer<Key>& writer, const PickRow& pick) const {
     const auto [x_radius, y_radius, z_radius] = window_.radius;
     const int64_t count = block_.length(VX_X);
     std::vector<Key> picked(length_);
     for (int64_t z = 0; z < block_.length(VX_Z); ++z) {
       call_.progress(0);
       for (int64_t y = 0; y < block_.length(VX_Y); ++y) {
-        const Key* centres = rows_[(z + z_radius) * padded(VX_Y) + y + y_radius] + x_radius;
-        pick_row(sizeof(Key), centres, request, picked.data(), count);
+        pick(rows_[(z + z_radius) * padded(VX_Y) + y + y_radius] + x_radius, picked.data(), count);
         writer.write(vx::output_index(call_, block_.first[VX_X], block_.first[VX_Y] + y,
                                       block_.first[VX_Z] + z),
                      count, picked.data(),
                      [&](Key* bits) { keys_.decode(picked.data(), bits, count); });
       }
     }
+  }
+
+  void pick_by_voxels(const vx::Writer<Key>& writer) const {
+    std::vector<int64_t> offsets;
+    for (const WindowRow& row : window_.rows) {
+      for (int64_t x = -row.reach; x <= row.reach; ++x) {
+        offsets.push_back(offset_of(row) + x);
+      }
+    }
+    const Pick request{offsets, window_.combine, window_.rank,
+                       has_nans_ && window_.combine == COMBINE_RANK};
+    for_each_row(writer, [&](const Key* centres, Key* results, int64_t count) {
+      pick_row(sizeof(Key), centres, request, results, count);
+    });
+  }
+
+  /// Takes one voxel of each row, longest row first, and widens the result so far whenever the
+  /// rows get shorter.
+  void pick_by_runs(const vx::Writer<Key>& writer) const {
+    const ExtremeRows extreme = extreme_rows(vx::type_of<Key>, window_.combine == COMBINE_GREATEST);
+    std::vector<Key> so_far(length_);
+    std::vector<Key> spare(length_);
+    for_each_row(writer, [&](const Key* centres, Key* results, int64_t count) {
+      int64_t reach = window_.radius[VX_X];
+      const auto widen = [&](int64_t shorter) {
+        const int64_t span = 2 * (reach - shorter) + 1;
+        for (int64_t covered = 1; covered < span;) {
+          const int64_t leap = std::min(covered, span - covered);
+          covered += leap;
+          extreme(so_far.data(), so_far.data() + leap, spare.data(),
+                  count + 2 * reach + 1 - covered);
+          so_far.swap(spare);
+        }
+        reach = shorter;
+      };
+      std::copy_n(centres - reach, count + 2 * reach, so_far.begin());
+      for (const WindowRow& row : window_.rows) {
+        widen(row.reach);
+        extreme(so_far.data(), centres + offset_of(row) - reach, so_far.data(), count + 2 * reach);
+      }
+      widen(0);
+      std::copy_n(so_far.begin(), count, results);
+    });
+  }
+
+  /// Replaces each key with its index among the block's distinct keys, and returns those.
+  std::vector<Key> number_keys() {
+    std::vector<std::pair<Key, Key*>> places;
+    for (int64_t line = 0; line < padded(VX_Y) * padded(VX_Z); ++line) {
+      for (Key& key : std::span(rows_[line], padded(VX_X))) {
+        places.emplace_back(key, &key);
+      }
+    }
+    std::ranges::sort(places, {}, &std::pair<Key, Key*>::first);
+    std::vector<Key> distinct;
+    for (const auto& [key, place] : places) {
+      if (distinct.empty() || distinct.back() != key) {
+        distinct.push_back(key);
+      }
+      *place = static_cast<Key>(distinct.size() - 1);
+    }
+    return distinct;
+  }
+
+  void pick_by_sliding(const vx::Writer<Key>& writer) {
+    std::vector<Key> distinct;
+    int64_t levels = int64_t{1} << 16;
+    if constexpr (sizeof(Key) > 2) {
+      distinct = number_keys();
+      levels = std::ssize(distinct);
+    }
+    const bool holds_nan =
+        has_nans_ && !distinct.empty() && distinct.back() == std::numeric_limits<Key>::max();
+    std::vector<SlidingRank::Run> runs;
+    runs.reserve(window_.rows.size());
+    for (const WindowRow& row : window_.rows) {
+      runs.push_back({offset_of(row) - row.reach, offset_of(row) + row.reach});
+    }
+    SlidingRank histogram(std::move(runs), window_.rank, levels);
+    for_each_row(writer, [&](const Key* centres, Key* results, int64_t count) {
+      histogram.slide(centres, count, holds_nan ? levels - 1 : -1, [&](int64_t x, int64_t level) {
+        results[x] = distinct.empty() ? static_cast<Key>(level) : distinct[level];
+      });
+    });
   }
 
   const vx::Call& call_;
@@ -137,7 +236,7 @@ class BlockPicker {
 
 void pick_on_host(const vx::Call& call, const Window& window) {
   vx_type type = call.input().type;
-  while (window.combine == COMBINE_MEDIAN && vx::type_bytes(type) < 4 &&
+  while (window.combine == COMBINE_RANK && !slides(window, type) && vx::type_bytes(type) < 4 &&
          window.size >> (8 * vx::type_bytes(type)) != 0) {
     type += VX_UINT16 - VX_UINT8;  // The next wider integer, whose lanes can count the window.
   }

@@ -1,32 +1,55 @@
 #include <bit>
 
-#include <voxloom/sdk/passes.hpp>
-
 #include "median_small.kernel.h"
+#include "voxels.hpp"
 #include "window.hpp"
 #include "window_pick.kernel.h"
+#include "window_runs.kernel.h"
 
 namespace filters {
 namespace {
 
 constexpr int64_t most_in_registers = 49;
-/// A thread's loop turns in one launch. Drivers cut long ones short, or reset the display.
-constexpr int64_t most_turns = 30'000;
 
-vx::Bindings voxel_bindings(const vx::Call& call, const Window& window) {
-  const vx::Passes pass(call, VX_NO_TYPE);
-  return {{"Pixel", vx::type(call.input().type)},
-          {"BORDER", window.border},
-          {"width_in", pass.length_in(VX_X)},
-          {"height_in", pass.length_in(VX_Y)},
-          {"depth_in", pass.length_in(VX_Z)},
-          {"width_out", pass.length_out(VX_X)},
-          {"height_out", pass.length_out(VX_Y)},
-          {"shift_x", pass.shift(VX_X)},
-          {"shift_y", pass.shift(VX_Y)},
-          {"shift_z", pass.shift(VX_Z)},
-          {"source", vx::input()},
-          {"target", vx::output()}};
+vx::Bindings image_bindings(const vx::Call& call, const Window& window) {
+  return voxel_bindings(call, call.input().type, window.border, call.region()) +
+         vx::Bindings{{"source", vx::input()}, {"target", vx::output()}};
+}
+
+int64_t widened_bytes(const vx::Step& step, const vx_region& region) {
+  return vx::element_count(grown(region, {step.per_axis<int64_t>("radius")[VX_X], 0, 0})) *
+         vx::type_bytes(step.input().type);
+}
+
+void pick_by_runs(const vx::Call& call, const Window& window) {
+  auto earlier = call.scratch<std::byte>(widened_bytes(call, call.region()));
+  auto later = call.scratch<std::byte>(earlier.size());
+  const auto rows = call.upload(window.rows);
+  const int64_t row_count = std::ssize(window.rows);
+  int64_t earlier_reach = window.radius[VX_X];
+  for (int64_t first = 0; first < row_count || earlier_reach > 0;) {
+    call.progress(static_cast<double>(first) / static_cast<double>(row_count));
+    const int64_t reach = first < row_count ? window.rows[first].reach : 0;
+    int64_t end = first;
+    while (end < std::min(row_count, first + most_turns) && window.rows[end].reach == reach) {
+      ++end;
+    }
+    const vx_region part = grown(call.region(), {reach, 0, 0});
+    const bool is_last = end == row_count && reach == 0;
+    call.launch(window_runs_kernel, vx::voxel_grid(part),
+                voxel_bindings(call, call.input().type, window.border, part) +
+                    vx::Bindings{{"COMBINE", window.combine},
+                                 {"growth", earlier_reach - reach},
+                                 {"first_row", first},
+                                 {"end_row", end},
+                                 {"window", rows},
+                                 {"earlier", earlier},
+                                 {"source", vx::input()},
+                                 {"target", is_last ? vx::output() : vx::Bound(later)}});
+    std::swap(earlier, later);
+    earlier_reach = reach;
+    first = end;
+  }
 }
 
 void pick_by_bits(const vx::Call& call, const Window& window) {
@@ -34,17 +57,17 @@ void pick_by_bits(const vx::Call& call, const Window& window) {
   const int64_t row_count = std::ssize(window.rows);
   const int64_t rows_at_once = std::max<int64_t>(most_turns / (2 * window.radius[VX_X] + 3), 1);
   const int64_t bits_at_once = std::max<int64_t>(rows_at_once / row_count, 1);
-  const int64_t bits = window.combine == COMBINE_MEDIAN ? 8 * bytes : 1;
+  const int64_t bits = window.combine == COMBINE_RANK ? 8 * bytes : 1;
   const bool one_launch = rows_at_once >= row_count && bits_at_once >= bits;
   const int64_t kept = one_launch ? 1 : vx::element_count(call.region());
   const auto keys = call.scratch<std::byte>(kept * bytes);
   const auto counts = call.scratch<uint32_t>(kept);
   const auto rows = call.upload(window.rows);
   const vx_type key_type = VX_UINT8 + 2 * std::countr_zero(static_cast<uint64_t>(bytes));
-  const vx::Bindings same = voxel_bindings(call, window) + vx::Bindings{{"Key", vx::type(key_type)},
+  const vx::Bindings same = image_bindings(call, window) + vx::Bindings{{"Key", vx::type(key_type)},
                                                                         {"COMBINE", window.combine},
                                                                         {"row_count", row_count},
-                                                                        {"rank", window.size / 2},
+                                                                        {"rank", window.rank},
                                                                         {"window", rows},
                                                                         {"kept_keys", keys},
                                                                         {"kept_counts", counts}};
@@ -62,14 +85,31 @@ void pick_by_bits(const vx::Call& call, const Window& window) {
 
 }  // namespace
 
+int64_t window_scratch(const vx::Step& step, int combine, const vx_device_info& device,
+                       const vx_region& region) {
+  const auto [x, y, z] = step.per_axis<int64_t>("radius");
+  // Only windows that take several launches keep anything between them.
+  if ((device.flags & VX_DEVICE_NATIVE) != 0 ||
+      (2 * x + 3) * (2 * y + 1) * (2 * z + 1) <= (combine == COMBINE_RANK ? 400 : 125)) {
+    return 0;
+  }
+  return combine == COMBINE_RANK
+             ? vx::element_count(region) * (vx::type_bytes(step.input().type) + 4)
+             : 2 * widened_bytes(step, region);
+}
+
 void pick_with_kernels(const vx::Call& call, const Window& window) {
-  if (window.combine != COMBINE_MEDIAN || !is_box(call) || window.size > most_in_registers ||
-      window.size == 1) {
+  if (window.goes_by_runs()) {
+    pick_by_runs(call, window);
+    return;
+  }
+  if (window.combine != COMBINE_RANK || !is_box(call) || window.size > most_in_registers ||
+      window.size == 1 || window.rank != window.size / 2) {
     pick_by_bits(call, window);
     return;
   }
   call.launch(median_small_kernel, vx::voxel_grid(call.region()),
-              voxel_bindings(call, window) + vx::Bindings{{"RADIUS_X", window.radius[VX_X]},
+              image_bindings(call, window) + vx::Bindings{{"RADIUS_X", window.radius[VX_X]},
                                                           {"RADIUS_Y", window.radius[VX_Y]},
                                                           {"RADIUS_Z", window.radius[VX_Z]}});
 }

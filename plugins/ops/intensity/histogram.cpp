@@ -1,9 +1,6 @@
 #include "histogram.hpp"
 
-#include <bit>
-
 #include "histogram.kernel.h"
-#include "intensity.hpp"
 #include "scans.hpp"
 
 namespace intensity {
@@ -36,11 +33,13 @@ class Bins {
     return per_value ? static_cast<int64_t>(high) - static_cast<int64_t>(low) + 1 : even_bins;
   }
 
-  [[nodiscard]] T level(int64_t bin) const {
+  [[nodiscard]] T level(double place) const {
+    const auto bin = static_cast<int64_t>(std::max(place, 0.0));
     if (per_value || low == high) {
       return static_cast<T>(low + (per_value ? bin : 0));
     }
-    const long double centre = (edge(bin) + edge(bin + 1)) / 2;
+    const long double centre =
+        (edge(bin) + edge(bin + 1)) / 2 + (place - bin) * (edge(bin + 1) - edge(bin));
     return std::clamp(vx::cast<T>(std::is_integral_v<T> ? std::floor(centre) : centre), low, high);
   }
 
@@ -73,71 +72,33 @@ class Bins {
 
 template <class T>
 Counts count_on_host(const vx::Call& call, const Bins<T>& bins) {
-  constexpr int64_t piece = 4096;
-  // Neighbours often share a bin, and would wait for each other's sum if they shared its counter.
-  constexpr int64_t copies = 4;
-  const vx::Reader<T> reader = call.reader<T>();
-  std::vector<Counts> counts(vx::thread_count(call.host()));
-  const auto count_piece = [&](int64_t first, int64_t last, int worker) {
-    counts[worker].resize(copies * (bins.count() + 1));
-    uint64_t* const own = counts[worker].data();
-    std::array<T, piece> spare;
-    const int64_t length = last - first;
-    const T* values = reader.read(first, length, spare.data());
+  return tally_on_host<T>(call, bins.count(), [&](const T* values, int64_t count, auto emit) {
     if constexpr (Bins<T>::per_value) {
       const int64_t low = int64_t{bins.low};
-      for (int64_t index = 0; index < length; ++index) {
-        ++own[(values[index] - low) * copies + index % copies];
+      for (int64_t index = 0; index < count; ++index) {
+        emit(index, values[index] - low);
       }
     } else {
-      std::array<uint16_t, piece> guesses;
-      guess_bins(vx::type_of<T>, values, length, bins.guess, guesses.data());
-      for (int64_t index = 0; index < length; ++index) {
+      std::array<uint16_t, tally_piece> guesses;
+      guess_bins(vx::type_of<T>, values, count, bins.guess, guesses.data());
+      for (int64_t index = 0; index < count; ++index) {
         const int64_t bin =
             guesses[index] != uncertain_bin ? guesses[index] : bins.search(values[index]);
-        ++own[(bin < 0 ? even_bins : bin) * copies + index % copies];
+        emit(index, bin < 0 ? even_bins : bin);
       }
     }
-  };
-  vx::parallel_ranges(call.host(), vx::element_count(call.region()), 32 * piece,
-                      [&](int64_t first, int64_t last, int worker) {
-                        for (; first < last; first += piece) {
-                          count_piece(first, std::min(first + piece, last), worker);
-                        }
-                      });
-  Counts total(bins.count());
-  for (const Counts& own : counts) {
-    for (int64_t slot = 0; slot < std::ssize(own) - copies; ++slot) {
-      total[slot / copies] += own[slot];
-    }
-  }
-  return total;
+  });
 }
 
 template <class T>
 Counts count_with_kernel(const vx::Call& call, const Bins<T>& bins) {
-  constexpr uint64_t shared_bins = 4096;
-  const int64_t group_size = std::min(256U, call.device().largest_group);
-  const int64_t count = vx::element_count(call.region());
-  const int64_t groups = striding_groups(count, group_size);
-  const auto counts = call.scratch<uint32_t>(bins.count());
-  counts.fill(0);
-  call.launch(histogram_kernel, vx::line_grid(groups * group_size, group_size),
-              {{"Pixel", vx::type(vx::type_of<T>)},
-               {"SHARED_BINS", shared_bins},
-               {"count", count},
-               {"groups", groups},
-               {"copies", std::clamp<uint64_t>(std::bit_floor(shared_bins / bins.count()), 1, 16)},
-               {"lowest", bins.low},
-               {"highest", bins.high},
-               {"origin", bins.guess.origin},
-               {"scale", bins.guess.scale},
-               {"margin", bins.guess.margin},
-               {"source", vx::input()},
-               {"edges", call.upload(bins.edges)},
-               {"counts", counts}});
-  const std::vector<uint32_t> narrow = counts.download();
-  return {narrow.begin(), narrow.end()};
+  return tally_with_kernel(call, histogram_kernel, bins.count(),
+                           {{"lowest", bins.low},
+                            {"highest", bins.high},
+                            {"origin", bins.guess.origin},
+                            {"scale", bins.guess.scale},
+                            {"margin", bins.guess.margin},
+                            {"edges", call.upload(bins.edges)}});
 }
 
 }  // namespace
@@ -154,17 +115,7 @@ void count_tile(const vx::Call& call, const vx::StateWriter& state) {
   });
 }
 
-void add_counts(const vx::Step&, vx::States states, bool, const vx::StateWriter& merged) {
-  Counts total;
-  for (const vx_bytes& state : states) {
-    const auto counts = vx::StateReader(state).get_array<uint64_t>();
-    total.resize(counts.size());
-    std::ranges::transform(total, counts, total.begin(), std::plus());
-  }
-  merged.put_array(total);
-}
-
-vx_scalar level_of_bin(const vx::Call& call, int64_t bin) {
+vx_scalar level_of_bin(const vx::Call& call, double bin) {
   return vx::with_type(call.input().type,
                        [&]<class T>(T) { return vx::scalar(Bins<T>(call).level(bin)); });
 }

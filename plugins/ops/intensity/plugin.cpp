@@ -4,6 +4,12 @@
 
 VX_PLUGIN("intensity", VOXLOOM_VERSION, plugin) {
   plugin.add(intensity::image_range());
-  plugin.add(intensity::otsu_level());
-  plugin.add(intensity::threshold_otsu());
+  intensity::add_thresholds(plugin);
+  intensity::add_statistics(plugin);
+  intensity::add_rescale(plugin);
+  intensity::add_histogram_table(plugin);
+  intensity::add_histogram_match(plugin);
+  plugin.add(intensity::count_small_values());
+  plugin.add(intensity::count_sorted_values());
+  intensity::add_clahe(plugin);
 }

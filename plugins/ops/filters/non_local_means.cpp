@@ -1,0 +1,146 @@
+// A. Buades, B. Coll and J.-M. Morel, "A non-local algorithm for image denoising", 2005. Patches
+// are compared an offset at a time (J. Darbon et al., 2008), by sums along each axis: an integral
+// image would round differently from tile to tile.
+#include <numbers>
+
+#include "filters.hpp"
+#include "patch_sums.kernel.h"
+#include "patch_weights.kernel.h"
+#include "voxels.hpp"
+
+namespace filters {
+namespace {
+
+Extent margin_of(const vx::Step& step) {
+  Extent margin = step.per_axis<int64_t>("patch_radius");
+  std::ranges::transform(margin, step.per_axis<int64_t>("search_radius"), margin.begin(),
+                         std::plus());
+  return margin;
+}
+
+class PatchMeans {
+ public:
+  explicit PatchMeans(const vx::Call& call) : call_(call) {
+    sums_.fill(0);
+    weights_.fill(0);
+  }
+
+  void add(const Extent& steps, bool is_last) const {
+    const int64_t offset = padded_.offset(steps);
+    const bool is_deep = patch_[VX_Z] > 0;
+    sum_along(VX_X, {0, patch_[VX_Y], patch_[VX_Z]}, offset, padded_.values(), rows_);
+    if (is_deep) {
+      sum_along(VX_Y, {0, 0, patch_[VX_Z]}, offset, rows_, planes_);
+    }
+    double terms = 1;
+    double voxels = 1;
+    for (const int64_t radius : patch_) {
+      terms *= std::max<double>(2 * radius, 1);
+      voxels *= 2 * radius + 1;
+    }
+    call_.launch(patch_weights_kernel, vx::voxel_grid(call_.region()),
+                 padded_.bindings(call_.region()) + line(is_deep ? VX_Z : VX_Y, offset) +
+                     vx::Bindings{{"is_last", is_last ? 1 : 0},
+                                  {"expected", 2 * std::pow(call_.number("noise"), 2) * terms},
+                                  {"scale", 1 / (std::pow(call_.number("h"), 2) * voxels)},
+                                  {"steps_per_unit", 0x1p20 / std::numbers::ln2},
+                                  {"values", padded_.values()},
+                                  {"terms", is_deep ? planes_ : rows_},
+                                  {"sums", sums_},
+                                  {"weights", weights_},
+                                  {"target", vx::output()}});
+  }
+
+ private:
+  using Memory = vx::Scratch<std::byte>;
+
+  /// scikit-image leaves the first voxel along each axis out of a patch.
+  [[nodiscard]] vx::Bindings line(int axis, int64_t offset) const {
+    Extent one_step{};
+    one_step[axis] = 1;
+    return {{"offset", offset},
+            {"first_tap", std::min<int64_t>(1 - patch_[axis], 0)},
+            {"last_tap", patch_[axis]},
+            {"apart", padded_.offset(one_step)}};
+  }
+
+  void sum_along(int axis, const Extent& margin, int64_t offset, const Memory& terms,
+                 const Memory& sums) const {
+    const vx_region part = grown(call_.region(), margin);
+    call_.launch(
+        patch_sums_kernel, vx::voxel_grid(part),
+        padded_.bindings(part) + line(axis, offset) +
+            vx::Bindings{{"COMPARES", axis == VX_X ? 1 : 0}, {"terms", terms}, {"sums", sums}});
+  }
+
+  const vx::Call& call_;
+  Extent patch_ = call_.per_axis<int64_t>("patch_radius");
+  Padded padded_{call_, margin_of(call_)};
+  Memory rows_ = call_.scratch<std::byte>(padded_.values().size());
+  Memory planes_ = call_.scratch<std::byte>(patch_[VX_Z] > 0 ? rows_.size() : 8);
+  Memory sums_ = call_.scratch<std::byte>(vx::element_count(call_.region()) *
+                                          vx::type_bytes(call_.output().type));
+  Memory weights_ = call_.scratch<std::byte>(sums_.size());
+};
+
+void run(const vx::Call& call) {
+  const PatchMeans means(call);
+  const Extent search = call.per_axis<int64_t>("search_radius");
+  const vx_region offsets = grown({{}, {1, 1, 1, 1, 1}}, search);
+  const int64_t count = vx::element_count(offsets);
+  for (int64_t index = 0; index < count; ++index) {
+    call.progress(static_cast<double>(index) / static_cast<double>(count));
+    const int64_t row = index / offsets.extent[VX_X];
+    means.add(
+        {index % offsets.extent[VX_X] - search[VX_X], row % offsets.extent[VX_Y] - search[VX_Y],
+         row / offsets.extent[VX_Y] - search[VX_Z]},
+        index == count - 1);
+  }
+}
+
+vx::Parameter radius(const char* name, const char* help, const char* preset) {
+  return {.name = name,
+          .kind = VX_PARAMETER_LENGTH,
+          .help = help,
+          .default_value = preset,
+          .minimum = 0,
+          .maximum = 64,
+          .flags = VX_PARAMETER_WHOLE};
+}
+
+}  // namespace
+
+vx::Operation non_local_means() {
+  return {
+      .name = "non_local_means",
+      .summary = "Averages the nearby voxels whose surroundings look alike.",
+      .help =
+          "As skimage.restoration.denoise_nl_means in its fast mode, whose border is "
+          "mirror. The time grows with the voxels of the search window.",
+      .parameters = {{.name = "h",
+                      .help = "The strength, in the image's values: about the noise's deviation.",
+                      .minimum = 1e-15,
+                      .maximum = 1e15},
+                     radius("patch_radius", "Of the patches that are compared.", "2"),
+                     radius("search_radius", "Of the box in which they are sought.", "3"),
+                     {.name = "noise",
+                      .help = "The noise's standard deviation, which distances then discount.",
+                      .default_value = "0",
+                      .minimum = 0,
+                      .maximum = 1e15},
+                     vx::border_parameter()},
+      .flags = vx::on_every_device,
+      .infer = infer_real,
+      .tiling = VX_TILING_LOCAL,
+      .input_region =
+          [](const vx::Step& step, uint32_t, const vx_region& region) {
+            return vx::with_halo(region, margin_of(step), step.choice("border"));
+          },
+      .scratch_bytes =
+          [](const vx::Step& step, const vx_device_info&, const vx_region& region) {
+            return padded_bytes(step, region, margin_of(step), 3, 2);
+          },
+      .run = run};
+}
+
+}  // namespace filters

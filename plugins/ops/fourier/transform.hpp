@@ -1,0 +1,25 @@
+// The discrete Fourier transform of any size, with NumPy's sign and order. Neither direction
+// scales.
+#pragma once
+
+#include "field.hpp"
+
+namespace fourier {
+
+void transform(const vx::Call& call, Field& field);
+void transform_back(const vx::Call& call, Field& field);
+
+/// The least length from `length` up whose prime factors are 2, 3 and 5.
+int64_t fast_length(int64_t length);
+
+/// What a transform takes besides its field.
+int64_t transform_bytes(const Shape& shape, vx_type type, const vx_device_info& device);
+
+/// Along one axis on a native device. The radices multiply to its length, and are 2, 4 or odd
+/// primes up to 13. `roots` is a line of exp(-2 pi i k / length).
+void transform_on_host(const vx::Call& call, const Field& field, int axis,
+                       std::span<const int> radices, const Field& roots);
+/// What that takes on all threads.
+int64_t host_bytes(const Shape& shape, int axis, vx_type type, int64_t threads);
+
+}  // namespace fourier
