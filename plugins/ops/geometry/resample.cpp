@@ -1,17 +1,12 @@
 #include <voxloom/sdk/passes.hpp>
 
 #include "geometry.hpp"
+#include "grids.hpp"
 #include "resample_axis.kernel.h"
 #include "sampling.hpp"
 
 namespace geometry {
 namespace {
-
-constexpr double longest_axis = 1 << 30;
-
-Interpolation interpolation_of(const vx::Step& step) {
-  return static_cast<Interpolation>(step.choice("interpolation"));
-}
 
 /// The new spacing over the old.
 double ratio_of(const vx::Step& step, int axis) {
@@ -25,7 +20,7 @@ double ratio_of(const vx::Step& step, int axis) {
 }
 
 Sampling sampling_of(const vx::Step& step, int axis) {
-  return {ratio_of(step, axis), interpolation_of(step), step.output().type == VX_FLOAT32 ? 6 : 12};
+  return {ratio_of(step, axis), interpolation_of(step), digits_of(step.output().type)};
 }
 
 void infer(const vx::Step& step, vx::Outputs outputs) {
@@ -33,8 +28,7 @@ void infer(const vx::Step& step, vx::Outputs outputs) {
     throw vx::invalid("give either `spacing` or `size`", "size");
   }
   vx_image_info& image = *outputs[0];
-  image.type =
-      interpolation_of(step) == Interpolation::nearest ? image.type : vx::real_type(image.type);
+  image.type = sampled_type(step);
   for (int axis = 0; axis < vx::spatial_rank(image); ++axis) {
     const double ratio = ratio_of(step, axis);
     const double length = std::nearbyint(static_cast<double>(image.shape[axis]) / ratio);
@@ -139,11 +133,7 @@ vx::Operation resample() {
                       .minimum = 1,
                       .maximum = longest_axis,
                       .flags = VX_PARAMETER_OPTIONAL | VX_PARAMETER_WHOLE},
-                     {"interpolation",
-                      VX_PARAMETER_CHOICE,
-                      "nearest keeps the type; cubic is the interpolating B-spline.",
-                      "linear",
-                      {"nearest", "linear", "cubic"}}},
+                     interpolation_parameter()},
       .flags = vx::on_every_device,
       .infer = infer,
       .tiling = VX_TILING_LOCAL,

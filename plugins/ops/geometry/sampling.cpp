@@ -20,18 +20,43 @@ double cardinal_spline(double apart) {
   const auto nearest = static_cast<int>(std::floor(apart));
   double sum = 0;
   for (int knot = nearest - 1; knot <= nearest + 2; ++knot) {
-    sum += std::numbers::sqrt3 * std::pow(pole, std::abs(knot)) * cubic_b_spline(apart - knot);
+    sum += prefilter_weight(knot) * cubic_b_spline(apart - knot);
   }
   return sum;
 }
 
 }  // namespace
 
+vx::Parameter interpolation_parameter() {
+  return {"interpolation",
+          VX_PARAMETER_CHOICE,
+          "nearest keeps the type; cubic is the interpolating B-spline.",
+          "linear",
+          {"nearest", "linear", "cubic"}};
+}
+
+Interpolation interpolation_of(const vx::Step& step) {
+  return static_cast<Interpolation>(step.choice("interpolation"));
+}
+
+vx_type sampled_type(const vx::Step& step) {
+  const vx_type type = step.input().type;
+  return interpolation_of(step) == Interpolation::nearest ? type : vx::real_type(type);
+}
+
+int64_t prefilter_radius(int digits) {
+  return static_cast<int64_t>(std::ceil(digits / -std::log10(-pole)));
+}
+
+double prefilter_weight(int64_t apart) {
+  return std::numbers::sqrt3 * std::pow(pole, static_cast<double>(std::abs(apart)));
+}
+
 Sampling::Sampling(double ratio, Interpolation interpolation, int digits) : ratio_(ratio) {
   if (interpolation == Interpolation::linear && !is_identity()) {
     taps_ = 2;
   } else if (interpolation == Interpolation::cubic && !is_identity()) {
-    taps_ = 2 * static_cast<int64_t>(std::ceil(digits / -std::log10(-pole)));
+    taps_ = 2 * prefilter_radius(digits);
   }
 }
 

@@ -2,12 +2,23 @@
 // in the whole image, in double precision, so neither the tile nor the device changes them.
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <voxloom/sdk/operation.hpp>
 
 namespace geometry {
 
 enum class Interpolation { nearest, linear, cubic };
+
+vx::Parameter interpolation_parameter();
+Interpolation interpolation_of(const vx::Step& step);
+vx_type sampled_type(const vx::Step& step);
+
+/// The precision that a result of the type must have.
+constexpr int digits_of(vx_type type) { return type == VX_FLOAT32 ? 6 : 12; }
+
+/// The filter that turns voxels into the coefficients of their cubic B-spline, cut to that
+/// precision: how far it reaches, and its weight at a distance.
+int64_t prefilter_radius(int digits);
+double prefilter_weight(int64_t apart);
 
 class Sampling {
  public:

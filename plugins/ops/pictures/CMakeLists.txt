@@ -1,3 +1,3 @@
 voxloom_bundled_plugin(ops_pictures
-  SOURCES overlay.cpp phantom.cpp pick_plane.cpp plugin.cpp
-  KERNELS copy.kernel overlay.kernel phantom.kernel)
+  SOURCES montage.cpp overlay.cpp phantom.cpp pick_plane.cpp plugin.cpp
+  KERNELS copy.kernel montage.kernel overlay.kernel phantom.kernel)

@@ -6,6 +6,7 @@ namespace pictures {
 
 vx::Operation phantom();
 vx::Operation overlay();
+vx::Operation montage();
 vx::Operation pick_plane();
 vx::Operation paint_overlay();
 

@@ -5,6 +5,7 @@
 VX_PLUGIN("pictures", VOXLOOM_VERSION, plugin) {
   plugin.add(pictures::phantom());
   plugin.add(pictures::overlay());
+  plugin.add(pictures::montage());
   plugin.add(pictures::pick_plane());
   plugin.add(pictures::paint_overlay());
 }
