@@ -2,13 +2,17 @@ if(NOT TARGET voxloom_itk_filters)
   return()
 endif()
 
-set(sources filter_test.cpp operations_test.cpp streaming_test.cpp views_test.cpp)
+set(sources
+  filter_test.cpp operations_test.cpp overrides_test.cpp streaming_test.cpp views_test.cpp)
 voxloom_add_test(itk_tests SOURCES ${sources} LIBRARIES Voxloom::itk voxloom_itk_filters)
 
 # The package tests run these. They are built here so that the compiler's warnings and the linter
 # see them.
 set(programs other_itk/other_itk.cpp ${PROJECT_SOURCE_DIR}/apps/examples/itk/air.cpp)
-find_package(ITK 5.2 QUIET COMPONENTS ITKConnectedComponents ITKIOImageBase)
+find_package(ITK 5.2 QUIET COMPONENTS
+  ITKBinaryMathematicalMorphology ITKConnectedComponents ITKIOImageBase ITKSmoothing)
+target_include_directories(itk_tests SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+target_link_libraries(itk_tests PRIVATE ${ITK_LIBRARIES})
 add_library(itk_program_sources OBJECT ${programs})
 target_link_libraries(itk_program_sources PRIVATE Voxloom::itk voxloom_itk_filters)
 target_include_directories(itk_program_sources SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})

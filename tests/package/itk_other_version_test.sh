@@ -20,7 +20,7 @@ printf '%s\n' 'ObjectType = Image' 'NDims = 2' 'DimSize = 2 2' 'ElementMin = x' 
   'ElementType = MET_UCHAR' 'ElementDataFile = LOCAL' abcd >broken.mha
 
 build/plain "${files[@]}" broken.mha | tee plain.txt
-for job in "${files[@]}" curvature_flow abs; do
+for job in "${files[@]}" curvature_flow overrides abs; do
   grep -qx "$job: same" plain.txt
 done
 grep -q '^broken.mha: cannot read' plain.txt

@@ -2,7 +2,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(OtherItk LANGUAGES C CXX)
 
-find_package(ITK 5.4 REQUIRED COMPONENTS ITKCurvatureFlow ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG)
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKBinaryMathematicalMorphology ITKConnectedComponents
+  ITKCurvatureFlow ITKImageGrid ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKSmoothing)
 include(${ITK_USE_FILE})
 find_package(Voxloom REQUIRED)
 

@@ -5,16 +5,19 @@
 #include <itkCurvatureFlowImageFilter.h>
 #include <itkImageFileReader.h>
 #include <itkVersion.h>
+#include <itkVoxloomOverrides.h>
 #include <itkVoxloomPipelineFilter.h>
 
 namespace {
 
 using Image = itk::Image<float, 2>;
 
-bool agree(const Image& a, const Image& b) {
+template <class Any>
+bool agree(const Any& a, const Any& b) {
   return a.GetBufferedRegion() == b.GetBufferedRegion() &&
          std::equal(a.GetBufferPointer(), a.GetBufferPointer() + a.GetPixelContainer()->Size(),
-                    b.GetBufferPointer(), [](float p, float q) { return std::abs(p - q) < 0.01; });
+                    b.GetBufferPointer(),
+                    [](double p, double q) { return std::abs(p - q) < 0.01; });
 }
 
 Image::Pointer through_voxloom(const std::string& operation, const Image* image) {
@@ -43,6 +46,48 @@ bool flows_alike(const Image* image) {
   return agree(*through_voxloom("curvature_flow", image), *flow->GetOutput());
 }
 
+template <class Filter, class Configure>
+bool overrides_alike(const Image* image, const Configure& configure) {
+  const auto result = [&] {
+    const auto filter = Filter::New();
+    filter->SetInput(image);
+    configure(*filter);
+    filter->Update();
+    return typename Filter::OutputImageType::Pointer(filter->GetOutput());
+  };
+  const auto expected = result();
+  const auto factory = itk::VoxloomOverrides::InstallEmpty(voxloom::Context({.device = "cpu"}));
+  factory->Add<Filter>();
+  const auto actual = result();
+  factory->Uninstall();
+  return factory->GetTally().runs == 1 && agree(*actual, *expected);
+}
+
+bool all_override_alike(const Image* image) {
+  using Flat = itk::FlatStructuringElement<2>;
+  const auto radius = [](auto& filter) { filter.SetRadius(2); };
+  const auto ball = [](auto& filter) { filter.SetKernel(Flat::Ball({3, 2})); };
+  return overrides_alike<itk::MedianImageFilter<Image, Image>>(image, radius) &&
+         overrides_alike<itk::MeanImageFilter<Image, Image>>(image, radius) &&
+         overrides_alike<itk::DiscreteGaussianImageFilter<Image, Image>>(
+             image, [&](auto& filter) { filter.SetSigma(image->GetSpacing()[0]); }) &&
+         overrides_alike<itk::GrayscaleDilateImageFilter<Image, Image, Flat>>(image, ball) &&
+         overrides_alike<itk::GrayscaleMorphologicalOpeningImageFilter<Image, Image, Flat>>(image,
+                                                                                            ball) &&
+         overrides_alike<itk::BinaryDilateImageFilter<Image, Image, Flat>>(
+             image,
+             [&](auto& filter) {
+               ball(filter);
+               filter.SetForegroundValue(*image->GetBufferPointer());
+             }) &&
+         overrides_alike<itk::ConnectedComponentImageFilter<Image, itk::Image<int, 2>>>(
+             image, [](auto&) {}) &&
+         overrides_alike<itk::ResampleImageFilter<Image, Image>>(image, [&](auto& filter) {
+           filter.SetOutputParametersFromImage(image);
+           filter.SetOutputSpacing(image->GetSpacing() * 0.71);
+         });
+}
+
 void report(const std::string& job, const std::function<bool()>& body) {
   try {
     const bool same = body();
@@ -64,5 +109,6 @@ int main(int count, char** words) {
   }
   const auto first = [&] { return itk::ReadImage<Image>(words[1]); };
   report("curvature_flow", [&] { return flows_alike(first()); });
+  report("overrides", [&] { return all_override_alike(first()); });
   report("abs", [&] { return agree(*through_voxloom("abs", first()), *first()); });
 }
