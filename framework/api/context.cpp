@@ -29,6 +29,11 @@ std::map<std::string, std::filesystem::path> paths_of_other_inputs(const Pipelin
   FileBindings missing = with_full_paths(file).inputs;
   std::erase_if(
       missing, [&](const FileBinding& input) { return std::ranges::count(given, input.name) > 0; });
+  for (const FileBinding& input : missing) {
+    if (input.path.text.empty()) {
+      fail_at(input.position, "the input '{}' is not given, and has no path", input.name);
+    }
+  }
   const Item first = find_items(missing, registry).items.front();
   std::map<std::string, std::filesystem::path> paths;
   for (size_t index = 0; index < missing.size(); ++index) {
@@ -66,7 +71,15 @@ ImageInfo Context::describe(const std::filesystem::path& file) const {
 Image Context::read(const std::filesystem::path& file) const {
   return at_boundary([&] {
     const ReaderPointer reader = open_image(file, runtime_->registry(), runtime_->services());
-    return make_image(reader->info(), reader->read_whole(runtime_->devices().native()->lane()));
+    Lane& host = runtime_->devices().native()->lane();
+    if (!runtime_->options().guard_memory) {
+      return make_image(reader->info(), reader->read_whole(host));
+    }
+    Guards guards(host);
+    const View view = guards.output(reader->info().type, vx::whole(reader->info()));
+    reader->read(view.region, view.data());
+    guards.check("the reader");
+    return make_image(reader->info(), view);
   });
 }
 

@@ -67,7 +67,7 @@ Pipeline& Pipeline::add_step(const std::string& operation, const Parameters& key
     }
     step.set(setting_name(name, value), node);
   }
-  step.set(scalar_node("op"), scalar_node(operation));
+  step.set(scalar_node("op"), scalar_node(operation, start_of("", operation)));
   auto file = std::make_shared<PipelineFile>(*state_);
   file->steps.items.push_back(step);
   state_ = file;

@@ -111,7 +111,7 @@ class Compiler {
     if (const auto found = environment_.symbols.find(name); found != environment_.symbols.end()) {
       return symbol(syntax, found->second, offset);
     }
-    if (name == "x" || name == "y" || name == "z") {
+    if (!environment_.over_columns && (name == "x" || name == "y" || name == "z")) {
       return coordinate(syntax, name[0] - 'x', offset);
     }
     if (const auto constant = named_constant(name)) {
@@ -126,7 +126,8 @@ class Compiler {
     for (; scope != nullptr; scope = scope->outer) {
       known.push_back(scope->name);
     }
-    fail_at(syntax.position, "no input, step or local is named '{}'{}", name,
+    fail_at(syntax.position, "no {} is named '{}'{}",
+            environment_.over_columns ? "column of numbers" : "input, step or local", name,
             suggestion(name, known));
   }
 

@@ -26,6 +26,8 @@ struct Environment {
   int64_t longest_axis = 0;
   uint32_t border = VX_BORDER_NEAREST;
   bool fast_math = false;
+  /// Whether the symbols are the columns of a table, which has neither indices nor neighbours.
+  bool over_columns = false;
 };
 
 struct Mention {

@@ -39,7 +39,7 @@ class BoundStep {
   /// Calls `function(sink)`, which calls the operation. A mistake that it reports is pointed at.
   template <class Function>
   void call(const Function& function) const {
-    Sink sink(services_, operation().name);
+    Sink sink(services_, step_.named.empty() ? operation().name : step_.named);
     check(function(sink.abi()), sink);
   }
 

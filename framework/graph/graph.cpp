@@ -133,7 +133,11 @@ class Builder {
     if (step.formula) {
       bound->formula = [step, code = *step.formula, parameters = scope.parameters,
                         functions = scope.functions](const Symbols& columns) {
-        return compile(code, step, {parameters, functions, columns}).program;
+        Program program = compile(code, step, {parameters, functions, columns}).program;
+        if (std::ranges::any_of(program.operands, &Operand::is_shifted)) {
+          fail_at(code.position, "a table's rows have no neighbours");
+        }
+        return program;
       };
     }
     bound->infer(grid);
@@ -204,8 +208,9 @@ class Builder {
     const auto parameter = [&](const std::string& name, const Position& position) {
       return number_for_code(parameter_value(name, position, scope.parameters), name, position);
     };
-    return compile_code(code, {scope.symbols, scope.functions, parameter, longest,
-                               choice_of(step, "border"), choice_of(step, "fast_math") != 0});
+    return compile_code(
+        code, {scope.symbols, scope.functions, parameter, longest, choice_of(step, "border"),
+               choice_of(step, "fast_math") != 0, step.formula.has_value()});
   }
 
   Symbol add_user_code(const Step& step, const GraphNode& node, const Scope& scope,
@@ -285,8 +290,11 @@ class Builder {
     const std::string text = operation.abi.expand ? written.take() : operation.abi.expansion;
     Names given = names_of(operation.inputs);
     given.resize(inputs.size());
-    const StepList list = resolve_steps(parse_yaml(start_of("", text, step.position)), given,
-                                        own_parameters(step), registry_, Author::operation);
+    StepList list = resolve_steps(parse_yaml(start_of("", text, step.position)), given,
+                                  own_parameters(step), registry_, Author::operation);
+    for (Step& part : list.steps) {
+      part.named = step.named.empty() ? operation.name : step.named;
+    }
     const Functions none;
     Scope scope{list.parameters, none, own_symbols(step, inputs), &node, level + 1};
     add_steps(list, scope);

@@ -27,6 +27,8 @@ struct Step {
   vx_type type = VX_NO_TYPE;
   /// Null, or a selector.
   Node device{};
+  /// For a part of an expansion, the operation that the user named.
+  std::string named{};
 
   /// The names of its results: the id for the first, and "id.output" for each if there are several.
   [[nodiscard]] Names result_names() const;

@@ -180,3 +180,19 @@ def test_a_bar_thins_to_its_centre_line(cpu, axis, width):
 )
 def test_refusals(cpu, step, cause):
     assert cause in cpu.refusal(step, image=np.ones((3, 4, 5), np.uint8))
+
+
+@pytest.mark.parametrize(
+    "wrong", [np.uint64(2**32), np.float32(1.5), np.float32("nan"), np.int16(-1)], ids=str
+)
+def test_what_is_no_label_is_an_error_in_the_users_operation(voxloom, wrong):
+    labels = np.array([[0, 1, 1], [2, wrong, 0]], wrong.dtype)
+    images = ["expand_labels", "label_boundaries", "relabel", "watershed"]
+    tables = ["overlap", "relate_labels", "label_neighbors", "measure_shape"]
+    for name in images + tables if voxloom.device == "cpu" else images[:1]:
+        step = {"op": name, "in": ["a"] * (2 if name in ("watershed", *tables[:2]) else 1)}
+        output = "out.npy" if name in images else "out.csv"
+        outcome = voxloom.attempt("run", [step], output, {"a": labels}, [])
+        assert outcome.returncode != 0 and f"{name}: labels must be whole" in outcome.stderr
+    labels[1, 1] = 2
+    assert voxloom.image({"op": "expand_labels"}, a=labels).tolist() == [[1, 1, 1], [2, 2, 1]]

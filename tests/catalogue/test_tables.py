@@ -73,6 +73,8 @@ def test_time_points_stay_apart(cpu):
     ("step", "cause"),
     [
         ({"op": "filter_rows", "code": "voxel > 1"}, "did you mean 'voxels'?"),
+        ({"op": "filter_rows", "code": "x > 1"}, "no column of numbers is named 'x'"),
+        ({"op": "filter_rows", "code": "label[1]"}, "no neighbours"),
         ({"op": "group", "key": "cell"}, "its columns are label, voxels"),
     ],
 )

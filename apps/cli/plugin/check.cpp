@@ -14,6 +14,18 @@ Checks checks_for(const fs::path& file, Testbed& testbed) {
   }
   Checks checks = {
       {"exports only its entry point", [file](const Announce&) { check_exports(file); }}};
+  checks.push_back(
+      {"replaces no other plugin's operation", [plugin](const Announce&) {
+         // The other plugins' own lists have lost what this one took.
+         for (const voxloom::PluginInfo& other :
+              voxloom::Context({.log = [](voxloom::LogLevel, const std::string&) {}}).plugins()) {
+           const auto same = std::ranges::find_first_of(plugin.operations, other.operations);
+           if (other.name != plugin.name && same != plugin.operations.end()) {
+             throw std::runtime_error(
+                 fmt::format("'{}' also comes from {}", *same, other.file.string()));
+           }
+         }
+       }});
   Words unused;
   for (const auto& [name, value] : testbed.parameters) {
     unused.push_back(name);

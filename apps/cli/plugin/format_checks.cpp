@@ -120,6 +120,21 @@ class FormatChecker {
     if (!format_.lossy || read.pixel_count() != image.pixel_count()) {
       require_same(read, image, 0, "was written");
     }
+    const auto longer_axes = [](voxloom::ImageInfo info) {
+      std::erase(info.shape, 1);
+      return info.shape;
+    };
+    if (longer_axes(read.info()) != longer_axes(image.info())) {
+      throw std::runtime_error("it reads back as " + shape_text(read.info()));
+    }
+    const voxloom::Geometry ours = read.info().geometry;
+    const double millimetres = ours.unit == "um" ? 1e-3 : (ours.unit == "nm" ? 1e-6 : 1);
+    const bool keeps_spacing =
+        std::abs(ours.spacing[0] * millimetres / image.info().geometry.spacing[0] - 1) < 1e-5;
+    if ((!keeps_spacing && ours.spacing[0] != 1) || ours.origin != image.info().geometry.origin) {
+      throw std::runtime_error(
+          "its geometry reads back as neither what was written nor the default");
+    }
   }
 
   Testbed& testbed_;

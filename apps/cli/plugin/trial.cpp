@@ -9,8 +9,11 @@ std::string guess_for(const voxloom::ParameterInfo& parameter) {
   if (parameter.type == "choice") {
     return parameter.choices.front();
   }
-  const std::map<std::string, std::string> words = {
-      {"boolean", "true"}, {"type", "int16"}, {"code", "input1[1] - input1"}, {"text", "a"}};
+  const std::map<std::string, std::string> words = {{"boolean", "true"},
+                                                    {"type", "int16"},
+                                                    {"code", "input1[1] - input1"},
+                                                    {"text", "label"},
+                                                    {"formula", "voxels > 1"}};
   const double number =
       std::min(std::max(2.0, parameter.minimum.value_or(2)), parameter.maximum.value_or(HUGE_VAL));
   return words.contains(parameter.type) ? words.at(parameter.type) : fmt::format("{}", number);
@@ -39,10 +42,12 @@ std::vector<voxloom::Parameters> guesses_for(const voxloom::OperationInfo& opera
 
 Trial::Trial(Testbed& testbed, voxloom::OperationInfo operation, const Announce& announce)
     : operation_(std::move(operation)) {
-  if (std::ranges::any_of(operation_.inputs, [](const auto& port) {
-        return port.kind != "image" && !port.optional;
-      })) {
-    throw Inapplicable("it needs an input that is no image");
+  const auto needs = [&](const char* kind) {
+    return std::ranges::any_of(
+        operation_.inputs, [&](const auto& port) { return port.kind == kind && !port.optional; });
+  };
+  if (needs("scalar")) {
+    throw Inapplicable("it needs a scalar input");
   }
   std::string first_refusal;
   const auto runs_on = [&](const std::string& device) {
@@ -65,9 +70,12 @@ Trial::Trial(Testbed& testbed, voxloom::OperationInfo operation, const Announce&
   };
   if (!runs_on("cpu") && std::ranges::none_of(testbed.devices(), runs_on)) {
     announce("");
+    if (needs("table")) {
+      throw Inapplicable("it refuses a table from `measure`");
+    }
     throw std::runtime_error(
-        "it refuses every sample; if it needs other parameters, give them as NAME=VALUE. First: " +
-        first_refusal);
+        first_refusal +
+        "\nIt refuses every sample. If it needs other parameters, give them as NAME=VALUE.");
   }
 }
 
@@ -92,17 +100,23 @@ voxloom::Results Trial::run_or_throw(const voxloom::Context& context,
   voxloom::Inputs inputs;
   const bool takes_code =
       std::ranges::count(operation_.parameters, "code", &voxloom::ParameterInfo::type) > 0;
-  const auto images = std::ranges::find_if(operation_.inputs,
-                                           [](const auto& port) { return port.kind != "image"; });
-  for (ptrdiff_t index = 0; index < (takes_code ? 1 : images - operation_.inputs.begin());
-       ++index) {
-    const std::string name = fmt::format("input{}", index + 1);
+  Words names;
+  for (const voxloom::PortInfo& port :
+       takes_code ? std::vector<voxloom::PortInfo>{{"", "image"}} : operation_.inputs) {
+    if (port.kind == "scalar" || (port.kind == "table" && port.optional)) {
+      break;
+    }
+    const std::string name = fmt::format("input{}", names.size() + 1);
     pipeline.add_input(name);
-    inputs.emplace(name, sample_image(sample, 16 * seed + index));
+    inputs.emplace(name, sample_image(sample, 16 * seed + names.size()));
+    names.push_back(port.kind == "table" ? "table_of_" + name : name);
+    if (port.kind == "table") {
+      pipeline.add_step("measure", {{"in", name}, {"id", names.back()}});
+    }
   }
   voxloom::Parameters keys = parameters;
   keys["id"] = "result";
-  keys["in"] = fmt::format("[{}]", fmt::join(pipeline.inputs(), ", "));
+  keys["in"] = fmt::format("[{}]", fmt::join(names, ", "));
   pipeline.add_step(operation_.name, keys);
   for (const voxloom::PortInfo& output : operation_.outputs) {
     pipeline.add_output(operation_.outputs.size() == 1 ? "result" : "result." + output.name);

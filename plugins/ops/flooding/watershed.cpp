@@ -1,5 +1,7 @@
 // The seeded watershed: a flood gives each voxel its level, each voxel links to its lowest
 // neighbour, and the links lead to a marker.
+#include <voxloom/sdk/labels.hpp>
+
 #include "basins.kernel.h"
 #include "flood.hpp"
 #include "plateaus.kernel.h"
@@ -91,15 +93,18 @@ void add_watershed(vx::Plugin& plugin) {
                     return (16 * key_words(step) + 12) * vx::element_count(region);
                   },
               .run = run});
-  plugin.add({.name = "watershed",
-              .summary = "Floods a height map from markers.",
-              .help = "A voxel takes the label of its neighbour with the lowest flood level. Among "
-                      "equal levels, the one with "
-                      "the fewest steps to lower ground wins, and then the first in raster order.",
-              .inputs = inputs,
-              .outputs = {{"labels"}},
-              .parameters = {vx::connectivity_parameter()},
-              .expand = with_plain_mask});
+  vx::add_with_checked_labels(
+      plugin,
+      {.name = "watershed",
+       .summary = "Floods a height map from markers.",
+       .help = "A voxel takes the label of its neighbour with the lowest flood level. Among "
+               "equal levels, the one with "
+               "the fewest steps to lower ground wins, and then the first in raster order.",
+       .inputs = inputs,
+       .outputs = {{"labels"}},
+       .parameters = {vx::connectivity_parameter()},
+       .expand = with_plain_mask},
+      {1});
   plugin.add(
       {.name = "voronoi_otsu",
        .summary = "Labels bright, round objects, and splits those that touch.",

@@ -1,3 +1,3 @@
 voxloom_bundled_plugin(ops_labels
-  SOURCES lookup.cpp objects.cpp plugin.cpp selection.cpp
-  KERNELS lookup.kernel)
+  SOURCES check.cpp lookup.cpp objects.cpp plugin.cpp selection.cpp
+  KERNELS check.kernel lookup.kernel)

@@ -17,6 +17,7 @@ void look_up(const vx::Call& call, Mapping mapping, double otherwise = 0);
 /// Completes an operation over labels and a table, whose `run` calls look_up.
 vx::Operation looking_up(vx::Operation operation);
 
+void add_check(vx::Plugin& plugin);
 void add_lookups(vx::Plugin& plugin);
 void add_selections(vx::Plugin& plugin);
 void add_object_operations(vx::Plugin& plugin);

@@ -1,6 +1,7 @@
 // A value for each label, from a table.
 #include <cstring>
 
+#include <voxloom/sdk/labels.hpp>
 #include <voxloom/sdk/table.hpp>
 
 #include "labels.hpp"
@@ -95,7 +96,8 @@ vx::Operation looking_up(vx::Operation operation) {
 }
 
 void add_lookups(vx::Plugin& plugin) {
-  plugin.add(
+  vx::add_with_checked_labels(
+      plugin,
       looking_up({.name = "remap_labels",
                   .summary = "Gives each label the new id that a table has for it.",
                   .help = "A label without a row becomes 0, so by default it keeps the labels that "
@@ -103,16 +105,17 @@ void add_lookups(vx::Plugin& plugin) {
                   .parameters = {{"column", VX_PARAMETER_TEXT, "The column of new ids.", "label"},
                                  key_parameter()},
                   .run = remap}));
-  plugin.add(looking_up({.name = "paint_labels",
-                         .summary = "Fills each label with its value in a table.",
-                         .parameters = {{"column", VX_PARAMETER_TEXT, "The column of values."},
-                                        key_parameter(),
-                                        {"outside", VX_PARAMETER_NUMBER,
-                                         "For the background, and labels without a row.", "0"},
-                                        {"type", VX_PARAMETER_TYPE, "Of the result.", "float32"}},
-                         .run = [](const vx::Call& call) {
-                           look_up(call, mapping_in_table(call), call.number("outside"));
-                         }}));
+  vx::add_with_checked_labels(
+      plugin, looking_up({.name = "paint_labels",
+                          .summary = "Fills each label with its value in a table.",
+                          .parameters = {{"column", VX_PARAMETER_TEXT, "The column of values."},
+                                         key_parameter(),
+                                         {"outside", VX_PARAMETER_NUMBER,
+                                          "For the background, and labels without a row.", "0"},
+                                         {"type", VX_PARAMETER_TYPE, "Of the result.", "float32"}},
+                          .run = [](const vx::Call& call) {
+                            look_up(call, mapping_in_table(call), call.number("outside"));
+                          }}));
 }
 
 }  // namespace labels

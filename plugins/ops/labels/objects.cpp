@@ -1,5 +1,6 @@
 // Operations on labels and on connected objects that are made of other steps.
 #include <voxloom/sdk/connectivity.hpp>
+#include <voxloom/sdk/labels.hpp>
 
 #include "labels.hpp"
 
@@ -96,7 +97,8 @@ void add_object_operations(vx::Plugin& plugin) {
                       {"upper", VX_PARAMETER_NUMBER, "Inclusive.", "inf"},
                       vx::connectivity_parameter()},
        .expand = grow_region});
-  plugin.add(
+  vx::add_with_checked_labels(
+      plugin,
       {.name = "erode_labels",
        .summary = "Keeps each voxel whose whole window has its label.",
        .inputs = {labels_port()},
@@ -107,10 +109,11 @@ void add_object_operations(vx::Plugin& plugin) {
            "- {id: least, op: erode, in: labels, radius: $radius, shape: $shape}\n"
            "- {id: most, op: dilate, in: labels, radius: $radius, shape: $shape}\n"
            "- {id: kept, op: expr, code: 'where(least == most, least, 0)', type: uint32}"});
-  plugin.add({.name = "label_boundaries",
-              .summary = "The mask of labelled voxels with a face neighbour of another id.",
-              .inputs = {labels_port()},
-              .expand = boundaries});
+  vx::add_with_checked_labels(
+      plugin, {.name = "label_boundaries",
+               .summary = "The mask of labelled voxels with a face neighbour of another id.",
+               .inputs = {labels_port()},
+               .expand = boundaries});
 }
 
 }  // namespace labels

@@ -2,6 +2,7 @@
 #include <map>
 #include <unordered_map>
 
+#include <voxloom/sdk/labels.hpp>
 #include <voxloom/sdk/table.hpp>
 
 #include "runs.hpp"
@@ -146,21 +147,27 @@ std::string with_next_labels(const vx::Step& step) {
 }  // namespace
 
 void add_pairs(vx::Plugin& plugin) {
-  plugin.add(over_runs({.name = "overlap",
-                        .summary = "A row for each id: how well two label images agree on it.",
-                        .help = "Columns: label, voxels_a, voxels_b, voxels_both, dice, jaccard.",
-                        .inputs = {{"a"}, {"b"}},
-                        .partial = count_overlaps,
-                        .merge = merge_by_key<Pair>,
-                        .run = list_overlaps}));
-  plugin.add(over_runs({.name = "relate_labels",
-                        .summary = "A row for each child, with the parent that covers most of it.",
-                        .help = "Columns: label, parent, voxels, shared_voxels. The lowest parent "
-                                "wins a tie, and 0 means none.",
-                        .inputs = {{"children"}, {"parents"}},
-                        .partial = count_overlaps,
-                        .merge = merge_by_key<Pair>,
-                        .run = list_parents}));
+  vx::add_with_checked_labels(
+      plugin,
+      over_runs({.name = "overlap",
+                 .summary = "A row for each id: how well two label images agree on it.",
+                 .help = "Columns: label, voxels_a, voxels_b, voxels_both, dice, jaccard.",
+                 .inputs = {{"a"}, {"b"}},
+                 .partial = count_overlaps,
+                 .merge = merge_by_key<Pair>,
+                 .run = list_overlaps}),
+      {0, 1});
+  vx::add_with_checked_labels(
+      plugin,
+      over_runs({.name = "relate_labels",
+                 .summary = "A row for each child, with the parent that covers most of it.",
+                 .help = "Columns: label, parent, voxels, shared_voxels. The lowest parent "
+                         "wins a tie, and 0 means none.",
+                 .inputs = {{"children"}, {"parents"}},
+                 .partial = count_overlaps,
+                 .merge = merge_by_key<Pair>,
+                 .run = list_parents}),
+      {0, 1});
   plugin.add(over_runs({.name = "touching_pairs",
                         .inputs = {{"labels"},
                                    {"next_x"},
@@ -170,13 +177,14 @@ void add_pairs(vx::Plugin& plugin) {
                         .partial = count_faces,
                         .merge = merge_by_key<Pair>,
                         .run = list_neighbours}));
-  plugin.add({.name = "label_neighbors",
-              .summary = "A row for each pair of labels that share a face.",
-              .help = "Columns: label, neighbor (the higher id), faces, and contact, their "
-                      "physical area or length.",
-              .inputs = {{"labels"}},
-              .outputs = one_table(),
-              .expand = with_next_labels});
+  vx::add_with_checked_labels(
+      plugin, {.name = "label_neighbors",
+               .summary = "A row for each pair of labels that share a face.",
+               .help = "Columns: label, neighbor (the higher id), faces, and contact, their "
+                       "physical area or length.",
+               .inputs = {{"labels"}},
+               .outputs = one_table(),
+               .expand = with_next_labels});
 }
 
 }  // namespace measurement

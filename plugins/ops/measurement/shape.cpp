@@ -4,6 +4,7 @@
 #include <numbers>
 #include <unordered_map>
 
+#include <voxloom/sdk/labels.hpp>
 #include <voxloom/sdk/table.hpp>
 
 #include "runs.hpp"
@@ -196,14 +197,15 @@ void add_shape(vx::Plugin& plugin) {
                         .partial = partial,
                         .merge = merge_by_key<Shape>,
                         .run = finish}));
-  plugin.add({.name = "measure_shape",
-              .summary = "A row for each label: its surface, sphericity and principal axes.",
-              .help = "Columns: label, voxels, size, surface or perimeter, equivalent_diameter, "
-                      "sphericity, elongation, flatness, and from the "
-                      "shortest axis on moment_1.., length_1.. and axis_1_x... All are physical.",
-              .inputs = {{"labels"}},
-              .outputs = one_table(),
-              .expand = with_exposure});
+  vx::add_with_checked_labels(
+      plugin, {.name = "measure_shape",
+               .summary = "A row for each label: its surface, sphericity and principal axes.",
+               .help = "Columns: label, voxels, size, surface or perimeter, equivalent_diameter, "
+                       "sphericity, elongation, flatness, and from the "
+                       "shortest axis on moment_1.., length_1.. and axis_1_x... All are physical.",
+               .inputs = {{"labels"}},
+               .outputs = one_table(),
+               .expand = with_exposure});
 }
 
 }  // namespace measurement

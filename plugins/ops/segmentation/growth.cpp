@@ -56,7 +56,7 @@ std::string steps(const vx::Step& step) {
   const std::array<double, 3> reach = reach_of(step);
   const double longest = std::ranges::max(reach);
   std::string text =
-      "- {id: ids, op: cast, in: labels, type: uint32}\n- {id: start, op: expr, code: 'where(ids, "
+      "- {id: ids, op: as_labels, in: labels}\n- {id: start, op: expr, code: 'where(ids, "
       "0, inf)', type: float32}\n";
   std::string squares = "start";
   std::string ids = "ids";

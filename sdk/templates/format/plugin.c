@@ -75,6 +75,15 @@ static vx_status read_pixels(vx_reader* reader, const vx_region* region, void* p
                 sink, "it is cut short");
 }
 
+/* Fail here for an image that the format cannot hold. */
+static vx_status check(const vx_file* file, const vx_image_info* info, const vx_sink* sink) {
+  (void)file;
+  if (info->unit != VX_UNIT_NONE) {
+    sink->warning(sink->self, "this format keeps no geometry");
+  }
+  return VX_OK;
+}
+
 static vx_status create_writer(const vx_host* host, const vx_file* file, const vx_image_info* info,
                                vx_writer** result, const vx_sink* sink) {
   vx_writer* writer = calloc(1, sizeof(vx_writer));
@@ -118,6 +127,7 @@ static const vx_format format = {.size = sizeof(vx_format),
                                  .open = open_reader,
                                  .read = read_pixels,
                                  .close = close_reader,
+                                 .check = check,
                                  .create = create_writer,
                                  .write = write_pixels,
                                  .commit = commit,
