@@ -54,7 +54,7 @@ class Thinning {
     for (size_t before = 0; before != remaining_.size();) {
       before = remaining_.size();
       call_.progress(1 - static_cast<double>(before) / total);
-      for (const int64_t stride : strides_) {
+      for (const int64_t stride : std::span(strides_).first(size_[VX_Z] > 1 ? 3 : 2)) {
         peel(stride);
         peel(-stride);
       }
@@ -73,7 +73,7 @@ class Thinning {
     }
   }
 
-  [[nodiscard]] bool is_removable(int64_t index) const {
+  [[nodiscard]] bool is_removable(int64_t index, bool even_an_end = false) const {
     Cube set = 0;
     for (uint32_t bit = 0; bit < 27; ++bit) {
       const int64_t corner = index - strides_[VX_X] - strides_[VX_Y] - strides_[VX_Z];
@@ -82,19 +82,24 @@ class Thinning {
           << bit;
     }
     set &= ~centre;
-    return std::popcount(set) > 1 && are_connected(set, set, false) &&
+    return (even_an_end || std::popcount(set) > 1) && are_connected(set, set, false) &&
            are_connected(faces & ~set, faces_and_edges & ~set, true);
   }
 
-  /// A voxel goes only if another lies behind it. Otherwise a ribbon would be eaten from its end.
+  /// Voxels of one parity go together. In raster order, a ribbon would be eaten from its end.
   void peel(int64_t outwards) {
-    std::vector<int64_t> exposed;
-    std::ranges::copy_if(remaining_, std::back_inserter(exposed), [&](int64_t index) {
-      return voxels_[index] != 0 && voxels_[index + outwards] == 0 &&
-             voxels_[index - outwards] != 0 && is_removable(index);
-    });
-    for (const int64_t index : exposed) {
-      voxels_[index] = is_removable(index) ? 0 : 1;
+    std::array<std::vector<int64_t>, 8> exposed;
+    for (const int64_t index : remaining_) {
+      if (voxels_[index] != 0 && voxels_[index + outwards] == 0 && is_removable(index)) {
+        exposed[index % strides_[VX_Y] % 2 + index % strides_[VX_Z] / strides_[VX_Y] % 2 * 2 +
+                index / strides_[VX_Z] % 2 * 4]
+            .push_back(index);
+      }
+    }
+    for (const std::vector<int64_t>& parity : exposed) {
+      for (const int64_t index : parity) {
+        voxels_[index] = is_removable(index, true) ? 0 : 1;
+      }
     }
   }
 
