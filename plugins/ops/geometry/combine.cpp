@@ -113,7 +113,7 @@ std::array<int64_t, 3> own_place(const vx_image_info& image, const vx_image_info
       error += std::abs(map.matrix[row][axis] - (row == axis ? 1 : 0)) *
                static_cast<double>(patch.shape[axis] - 1);
     }
-    if (!(error <= 1e-3 && std::abs(map.offset[row]) <= longest_axis)) {
+    if (!(error <= 1e-3) || std::abs(map.offset[row]) > longest_axis) {
       throw vx::invalid(
           "the patch's voxels do not lie on the image's; give `start`, or use resample_like");
     }

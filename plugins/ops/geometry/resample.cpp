@@ -32,7 +32,7 @@ void infer(const vx::Step& step, vx::Outputs outputs) {
   for (int axis = 0; axis < vx::spatial_rank(image); ++axis) {
     const double ratio = ratio_of(step, axis);
     const double length = std::nearbyint(static_cast<double>(image.shape[axis]) / ratio);
-    if (ratio != 1 && !(ratio > 0 && ratio <= longest_axis && length <= longest_axis)) {
+    if (ratio != 1 && (!(ratio > 0) || ratio > longest_axis || length > longest_axis)) {
       throw vx::invalid(vx::text("`spacing` must be positive, and give at most 2^30 voxels along ",
                                  vx::axis_letters[axis]),
                         "spacing");

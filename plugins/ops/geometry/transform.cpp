@@ -165,7 +165,7 @@ void infer_deskewed(const vx::Step& step, vx::Outputs outputs) {
     throw vx::invalid("deskew needs planes along z, but the image's axes are " +
                       vx::axes_text(image));
   }
-  if (!(step.number("angle") > 0 && step.number("angle") < 180)) {
+  if (!(step.number("angle") > 0) || step.number("angle") >= 180) {
     throw vx::invalid("`angle` must lie between 0 and 180 degrees", "angle");
   }
   const uint32_t axis = step.choice("axis");
