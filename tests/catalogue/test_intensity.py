@@ -180,7 +180,7 @@ def check_match(driver, image, reference, **options):
 def test_histogram_match(voxloom):
     image = np.maximum(noise((21, 47, 59), low=-100), 0)
     image[3, 4, 5] = np.nan
-    check_match(voxloom, image, blobs(SHAPES[0], np.uint16, 4000), memory="200K")
+    check_match(voxloom, image, blobs(SHAPES[0], np.uint8), memory="200K")
 
 
 def test_histogram_match_in_each_type(cpu):

@@ -81,6 +81,7 @@ void run(const vx::Call& call) {
         (type == VX_FLOAT32 ? start_of<float> : start_of<double>)(level, steps_per_value));
     likeness.push_back(std::exp(-std::pow(level * range_sigmas / range_steps, 2) / 2));
   }
+  likeness.back() = 0;
   const Padded padded(call, radius_of(call));
   const Taps taps = taps_of(call, padded);
   const int64_t count = tap_count(call);

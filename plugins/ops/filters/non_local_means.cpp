@@ -1,12 +1,10 @@
 // A. Buades, B. Coll and J.-M. Morel, "A non-local algorithm for image denoising", 2005. Patches
 // are compared an offset at a time (J. Darbon et al., 2008), by sums along each axis: an integral
 // image would round differently from tile to tile.
-#include <numbers>
-
 #include "filters.hpp"
+#include "patch_means.hpp"
 #include "patch_sums.kernel.h"
 #include "patch_weights.kernel.h"
-#include "voxels.hpp"
 
 namespace filters {
 namespace {
@@ -18,32 +16,38 @@ Extent margin_of(const vx::Step& step) {
   return margin;
 }
 
-class PatchMeans {
+Patches patches_of(const vx::Step& step) {
+  Patches patches{step.per_axis<int64_t>("patch_radius"), step.per_axis<int64_t>("search_radius"),
+                  2 * std::pow(step.number("noise"), 2), std::pow(step.number("h"), -2)};
+  for (int axis = VX_X; axis <= VX_Z; ++axis) {
+    patches.expected *= patches.taps(axis);
+    patches.scale /= 2 * patches.radius[axis] + 1;
+  }
+  return patches;
+}
+
+class PatchKernels {
  public:
-  explicit PatchMeans(const vx::Call& call) : call_(call) {
+  PatchKernels(const vx::Call& call, const Patches& patches, const Padded& padded)
+      : call_(call), patches_(patches), padded_(padded) {
     sums_.fill(0);
     weights_.fill(0);
   }
 
   void add(const Extent& steps, bool is_last) const {
     const int64_t offset = padded_.offset(steps);
-    const bool is_deep = patch_[VX_Z] > 0;
-    sum_along(VX_X, {0, patch_[VX_Y], patch_[VX_Z]}, offset, padded_.values(), rows_);
+    const bool is_deep = patches_.radius[VX_Z] > 0;
+    sum_along(VX_X, {0, patches_.radius[VX_Y], patches_.radius[VX_Z]}, offset, padded_.values(),
+              rows_);
     if (is_deep) {
-      sum_along(VX_Y, {0, 0, patch_[VX_Z]}, offset, rows_, planes_);
-    }
-    double terms = 1;
-    double voxels = 1;
-    for (const int64_t radius : patch_) {
-      terms *= std::max<double>(2 * radius, 1);
-      voxels *= 2 * radius + 1;
+      sum_along(VX_Y, {0, 0, patches_.radius[VX_Z]}, offset, rows_, planes_);
     }
     call_.launch(patch_weights_kernel, vx::voxel_grid(call_.region()),
                  padded_.bindings(call_.region()) + line(is_deep ? VX_Z : VX_Y, offset) +
                      vx::Bindings{{"is_last", is_last ? 1 : 0},
-                                  {"expected", 2 * std::pow(call_.number("noise"), 2) * terms},
-                                  {"scale", 1 / (std::pow(call_.number("h"), 2) * voxels)},
-                                  {"steps_per_unit", 0x1p20 / std::numbers::ln2},
+                                  {"expected", patches_.expected},
+                                  {"scale", patches_.scale},
+                                  {"steps_per_unit", Patches::steps_per_unit},
                                   {"values", padded_.values()},
                                   {"terms", is_deep ? planes_ : rows_},
                                   {"sums", sums_},
@@ -54,13 +58,12 @@ class PatchMeans {
  private:
   using Memory = vx::Scratch<std::byte>;
 
-  /// scikit-image leaves the first voxel along each axis out of a patch.
   [[nodiscard]] vx::Bindings line(int axis, int64_t offset) const {
     Extent one_step{};
     one_step[axis] = 1;
     return {{"offset", offset},
-            {"first_tap", std::min<int64_t>(1 - patch_[axis], 0)},
-            {"last_tap", patch_[axis]},
+            {"first_tap", patches_.first_tap(axis)},
+            {"last_tap", patches_.radius[axis]},
             {"apart", padded_.offset(one_step)}};
   }
 
@@ -74,27 +77,27 @@ class PatchMeans {
   }
 
   const vx::Call& call_;
-  Extent patch_ = call_.per_axis<int64_t>("patch_radius");
-  Padded padded_{call_, margin_of(call_)};
+  const Patches& patches_;
+  const Padded& padded_;
   Memory rows_ = call_.scratch<std::byte>(padded_.values().size());
-  Memory planes_ = call_.scratch<std::byte>(patch_[VX_Z] > 0 ? rows_.size() : 8);
+  Memory planes_ = call_.scratch<std::byte>(patches_.radius[VX_Z] > 0 ? rows_.size() : 8);
   Memory sums_ = call_.scratch<std::byte>(vx::element_count(call_.region()) *
                                           vx::type_bytes(call_.output().type));
   Memory weights_ = call_.scratch<std::byte>(sums_.size());
 };
 
 void run(const vx::Call& call) {
-  const PatchMeans means(call);
-  const Extent search = call.per_axis<int64_t>("search_radius");
-  const vx_region offsets = grown({{}, {1, 1, 1, 1, 1}}, search);
-  const int64_t count = vx::element_count(offsets);
+  const Patches patches = patches_of(call);
+  const Padded padded(call, margin_of(call));
+  if (call.native()) {
+    patch_means_on_host(call, patches, padded);
+    return;
+  }
+  const PatchKernels means(call, patches, padded);
+  const int64_t count = patches.offset_count();
   for (int64_t index = 0; index < count; ++index) {
     call.progress(static_cast<double>(index) / static_cast<double>(count));
-    const int64_t row = index / offsets.extent[VX_X];
-    means.add(
-        {index % offsets.extent[VX_X] - search[VX_X], row % offsets.extent[VX_Y] - search[VX_Y],
-         row / offsets.extent[VX_Y] - search[VX_Z]},
-        index == count - 1);
+    means.add(patches.offset(index), index == count - 1);
   }
 }
 
@@ -122,7 +125,7 @@ vx::Operation non_local_means() {
                       .minimum = 1e-15,
                       .maximum = 1e15},
                      radius("patch_radius", "Of the patches that are compared.", "2"),
-                     radius("search_radius", "Of the box in which they are sought.", "3"),
+                     radius("search_radius", "Of the box in which they are sought.", "2"),
                      {.name = "noise",
                       .help = "The noise's standard deviation, which distances then discount.",
                       .default_value = "0",
@@ -137,8 +140,9 @@ vx::Operation non_local_means() {
             return vx::with_halo(region, margin_of(step), step.choice("border"));
           },
       .scratch_bytes =
-          [](const vx::Step& step, const vx_device_info&, const vx_region& region) {
-            return padded_bytes(step, region, margin_of(step), 3, 2);
+          [](const vx::Step& step, const vx_device_info& device, const vx_region& region) {
+            const bool native = (device.flags & VX_DEVICE_NATIVE) != 0;
+            return padded_bytes(step, region, margin_of(step), native ? 1 : 3, native ? 0 : 2);
           },
       .run = run};
 }

@@ -10,7 +10,7 @@ namespace {
 /// It also bounds a thread's loop turns.
 constexpr int64_t most_direct_taps = 4096;
 /// How many taps take as long as the Fourier method does for each voxel and doubling of the size.
-constexpr double taps_per_doubling = 8;
+constexpr double taps_per_doubling = 6;
 
 Shape taps_of(const vx::Step& step) { return shape_of(vx::whole(step.input(1))); }
 
@@ -124,6 +124,12 @@ int64_t scratch_bytes(const vx::Step& step, const vx_device_info& device, const 
   if (is_direct(step)) {
     shape[VX_X] += 3;
     return 2 * size_of(shape) * vx::type_bytes(type);
+  }
+  // A tile shorter than the kernel would spend nearly all of its time on padding. It is charged as
+  // one of that length, so that too little memory is an error and not an endless run.
+  for (int axis = VX_X; axis <= VX_Z; ++axis) {
+    const int64_t taps = taps_of(step)[axis];
+    shape[axis] = std::max(shape[axis], std::min(taps, step.input().shape[axis]) + taps - 1);
   }
   shape = fast_shape(shape);
   return 6 * size_of(shape) * vx::type_bytes(type) + transform_bytes(shape, type, device);
