@@ -121,7 +121,9 @@ po::options_description own_options(unsigned takes, CommandLine& line) {
         "expression (default), kernel, reduction, host, format or backend");
     add("language", value(&line.language, "LANGUAGE"), "c++ (default) or c");
   }
-  if ((takes & timeout_option) != 0) {
+  if ((takes & check_options) != 0) {
+    add("only", value(&line.only, "TEXT"),
+        "run the checks whose names hold this; it may be repeated");
     add("timeout", value(&line.timeout, "SECONDS"),
         "after which one call counts as a hang (default 60)");
   }

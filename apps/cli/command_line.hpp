@@ -32,6 +32,7 @@ struct CommandLine {
   std::string kind = "expression";
   std::string language = "c++";
   double timeout = 60;
+  Words only;
 };
 
 /// Groups of options, beyond those that every command takes.
@@ -43,7 +44,7 @@ enum Takes : unsigned {
   verbose_option = 16,
   resume_options = 32,
   template_options = 64,
-  timeout_option = 128
+  check_options = 128
 };
 
 struct Command {

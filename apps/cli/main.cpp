@@ -30,7 +30,7 @@ constexpr std::array<Command, 14> commands = {{
     {"plugin new", "NAME", 1, 1, "Writes a plugin's project into the new folder NAME.",
      template_options, plugin_new},
     {"plugin check", "FILE [NAME=VALUE]...", 1, any_number,
-     "Tests a plugin, with these values for its parameters.", timeout_option, plugin_check},
+     "Tests a plugin, with these values for its parameters.", check_options, plugin_check},
 }};
 
 void print_overview(std::FILE* stream) {

@@ -10,7 +10,12 @@ endfunction()
 set(ops_itk_parameters iterations=2 levels=2 samples=2000)
 get_property(ours GLOBAL PROPERTY VOXLOOM_PLUGINS)
 foreach(plugin IN LISTS ours)
-  voxloom_check_plugin(${plugin} ${${plugin}_parameters})
+  # A backend's check already compares every operation on its devices.
+  set(devices "")
+  if(plugin MATCHES "^ops_")
+    set(devices --device cpu)
+  endif()
+  voxloom_check_plugin(${plugin} ${devices} ${${plugin}_parameters})
 endforeach()
 
 foreach(kind backend expression format host kernel reduction)
@@ -21,14 +26,14 @@ foreach(kind backend expression format host kernel reduction)
     set(target template_${kind}_${language})
     voxloom_add_plugin(${target} FOLDER ${CMAKE_CURRENT_BINARY_DIR}/${target}
       SOURCES ${folder}/plugin.${language} KERNELS ${kernels} TEXTS ${texts} LIBRARIES ${CMAKE_DL_LIBS})
-    # The two backends share their prelude, and the whole catalogue takes a minute to compile.
-    if(NOT target STREQUAL template_backend_c)
+    if(kind STREQUAL backend)
+      # Between them these use barriers, atomics and vectors. The whole catalogue takes minutes.
+      voxloom_check_plugin(${target} --only ": gaussian" --only ": threshold_otsu" --only ": relabel")
+    else()
       voxloom_check_plugin(${target})
     endif()
   endforeach()
 endforeach()
-add_test(NAME run_template_backend_c COMMAND voxloom_cli apply phantom phantom.npy size=[40,30]
-  --plugin-path $<TARGET_FILE:template_backend_c> --device my_plugin --no-fallback)
 
 voxloom_add_plugin(planted_faults SOURCES planted_faults.cpp KERNELS ramp.kernel)
 add_library(leaky_exports MODULE ../abi/c_plugin.c leaky_exports.c)

@@ -51,6 +51,18 @@ Checks checks_for(const fs::path& file, Testbed& testbed) {
   return checks;
 }
 
+Checks chosen(Checks checks, const Words& texts) {
+  std::erase_if(checks, [&](const Check& check) {
+    return !texts.empty() && std::ranges::none_of(texts, [&](const std::string& text) {
+      return check.name.find(text) != std::string::npos;
+    });
+  });
+  if (checks.empty()) {
+    throw std::runtime_error("no check has a name that --only matches");
+  }
+  return checks;
+}
+
 }  // namespace
 
 Words Testbed::devices() {
@@ -87,7 +99,8 @@ ExitStatus plugin_check(const CommandLine& line, const voxloom::Context&) {
   Json list = Json::array();
   std::map<std::string, int> counts;
   supervise(
-      "loads, with sound descriptors", [&] { return checks_for(file, testbed); }, line.timeout,
+      "loads, with sound descriptors", [&] { return chosen(checks_for(file, testbed), line.only); },
+      line.timeout,
       [&](const Verdict& verdict) {
         list.push_back(
             {{"check", verdict.check}, {"status", verdict.status}, {"message", verdict.message}});

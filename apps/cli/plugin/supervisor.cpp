@@ -112,7 +112,8 @@ void supervise(const std::string& listing, const std::function<std::vector<Check
     const auto judge = [&](const std::string& status, const std::string& message) {
       if (check != listing || judged == 0 || status == "failed") {
         on_verdict({check, status,
-                    status == "failed" && !attempt.empty() ? attempt + ": " + message : message});
+                    status == "failed" && !attempt.empty() ? fmt::format("{}: {}", attempt, message)
+                                                           : message});
         ++judged;
       }
     };

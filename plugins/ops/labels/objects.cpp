@@ -40,7 +40,7 @@ std::string seed_code(const vx::Step& step) {
   for (uint32_t index = 0; index < seeds.count; ++index) {
     const double place = seeds.numbers[index];
     const uint32_t axis = index % rank;
-    if (!(place >= 0 && place < static_cast<double>(step.input().shape[axis])) ||
+    if (place < 0 || place >= static_cast<double>(step.input().shape[axis]) ||
         place != std::floor(place)) {
       throw vx::invalid(vx::text("a seed has ", vx::axis_letters[axis], " = ", place,
                                  ", which is no index below ", step.input().shape[axis]),

@@ -173,7 +173,8 @@ class HostComponents : public Components {
     const Word* own = bits_ + word;
     const Word* theirs = bits_ + other;
     join(word, other, straight & *theirs & ~(left_of(own) & left_of(theirs)), 0);
-    if ((diagonal &= ~*theirs) != 0) {
+    diagonal &= ~*theirs;
+    if (diagonal != 0) {
       join(word, other, diagonal & left_of(theirs) & ~left_of(own), -1);
       join(word, other, diagonal & right_of(theirs) & ~right_of(own), 1);
     }

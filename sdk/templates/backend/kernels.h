@@ -1,4 +1,5 @@
 /* Compiles a kernel with the system's C++ compiler, and runs it. Valid as C and as C++. */
+/* NOLINTBEGIN(modernize-use-nullptr) */
 #ifndef KERNELS_H
 #define KERNELS_H
 
@@ -83,3 +84,4 @@ static const vx_device_info device_description = {sizeof(vx_device_info),
                                                   VX_FEATURE_FLOAT64};
 
 #endif
+/* NOLINTEND(modernize-use-nullptr) */
