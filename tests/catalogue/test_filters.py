@@ -265,3 +265,10 @@ def test_a_bilateral_window_of_several_launches(voxloom):
 )
 def test_refusals(cpu, step, words):
     assert words in cpu.refusal(step, a=noise(SHAPES[0]))
+
+
+def test_vesselness_does_not_depend_on_the_background(cpu):
+    line = np.zeros((15, 15), np.uint16)
+    line[7] = 10
+    step = {"op": "vesselness", "sigmas": [4]}
+    assert_agrees(cpu.image(step, image=line + 60000), cpu.image(step, image=line))

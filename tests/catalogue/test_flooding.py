@@ -113,3 +113,8 @@ def test_voronoi_otsu_splits_touching_balls(voxloom, rank):
     labels = voxloom.image({"op": "voronoi_otsu"}, image=(1000 * balls).astype(np.uint16))
     assert ndi.label(labels)[1] == 1
     assert labels[(12,) * (rank - 1)][[0, 15, 22, 23, 37, 38, 60]].tolist() == [0, 1, 1, 2, 2, 3, 0]
+
+
+def test_an_infinite_peak_is_the_only_maximum(cpu):
+    row = np.array([[1, 2, 3, np.inf, 3, 2, 1]], np.float32)
+    assert cpu.image({"op": "h_maxima", "h": 1}, image=row).tolist() == [[0, 0, 0, 1, 0, 0, 0]]

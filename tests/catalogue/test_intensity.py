@@ -268,3 +268,14 @@ def test_refusals(cpu, step, words):
 def test_a_reference_needs_the_same_channels(cpu):
     images = {"a": noise((2, 3, 4, 5)), "b": noise((3, 3, 4, 5))}
     assert "along c" in cpu.refusal({"op": "histogram_match"}, **images)
+
+
+@pytest.mark.parametrize("dtype", ["uint16", "int32", "float32", "float64"])
+@pytest.mark.parametrize("radius", [1, 9, 12])
+def test_a_local_threshold_leaves_flat_regions_and_ramps_empty(cpu, dtype, radius):
+    step = {"op": "threshold_local", "radius": radius}
+    assert not cpu.image(step, image=np.full((6, 6, 6), 50001.7).astype(dtype)).any()
+    y, x = np.indices((40, 40))
+    ramp = (y * 37 + x * 11 + 50000).astype(dtype)
+    ramp[20, 20] += 1
+    assert np.argwhere(cpu.image(step, image=ramp)[12:28, 12:28]).tolist() == [[8, 8]]

@@ -52,18 +52,21 @@ class OperationChecker {
 
   /// False if the operation cannot be tiled.
   [[nodiscard]] bool tiling(const std::string& device) const {
-    return std::ranges::all_of(
-        cases(long_samples(trial_.sample().type), device == "cpu"), [&](const auto& each) {
-          const Outcome whole = run(device, each.first, each.second);
-          const Outcome tiled =
-              whole ? run_in_tiles(device, each.first, each.second) : std::nullopt;
-          if (tiled) {
-            require_same_results(tiled, whole, 1e-6,
-                                 "without tiles; does `input_region` cover all that it reads, and "
-                                 "`merge` keep all?");
-          }
-          return tiled || !whole;
-        });
+    // A halo is the same on every device, so one sample will do for the others.
+    std::vector<ImageInfo> samples = long_samples(trial_.sample().type);
+    if (device != trial_.device()) {
+      samples = {samples[trial_.sample().shape.size() == 3 ? 0 : 3]};
+    }
+    return std::ranges::all_of(cases(samples, device == "cpu"), [&](const auto& each) {
+      const Outcome whole = run(device, each.first, each.second);
+      const Outcome tiled = whole ? run_in_tiles(device, each.first, each.second) : std::nullopt;
+      if (tiled) {
+        require_same_results(tiled, whole, 1e-6,
+                             "without tiles; does `input_region` cover all that it reads, and "
+                             "`merge` keep all?");
+      }
+      return tiled || !whole;
+    });
   }
 
   void concurrency() const {

@@ -88,7 +88,10 @@ void add_edge_filters(vx::Plugin& plugin) {
   plugin.add({.name = "unsharp",
               .summary = "Sharpens: v + amount * (v - gaussian).",
               .parameters = {sigma_parameter(),
-                             {"amount", VX_PARAMETER_NUMBER, "How much detail is added.", "1"},
+                             {.name = "amount",
+                              .help = "How much detail is added.",
+                              .default_value = "1",
+                              .minimum = -HUGE_VAL},
                              border},
               .expansion = "- {id: blur, op: gaussian, sigma: $sigma, border: $border}\n"
                            "- {id: sharpen, op: expr, code: image + $amount * (image - blur)}"});

@@ -105,7 +105,7 @@ std::string scale_steps(const vx::Step& step, uint32_t scale) {
   std::string norm = "0";
   for_each_element(axes, [&](const std::string& name, int first, int second) {
     steps += vx::text("- {id: ", name, '_', scale,
-                      ", op: blurred_difference, in: image, sigma: ", per_axis_text(sigma),
+                      ", op: blurred_difference, in: lowered, sigma: ", per_axis_text(sigma),
                       ", order: ", per_axis_text(moved(moved({}, first, 1), second, 1)),
                       ", border: $border}\n");
     locals +=
@@ -127,7 +127,12 @@ std::string vesselness_steps(const vx::Step& step) {
   if (scales == 0 || scales > most_scales) {
     throw vx::invalid(vx::text("`sigmas` must list 1 to ", most_scales, " scales"), "sigmas");
   }
-  std::string steps;
+  // Without its background, an image keeps more digits through the blur. A constant border would
+  // see that.
+  std::string steps =
+      "- {id: values, op: image_range, in: image}\n" +
+      expression_step("lowered",
+                      step.choice("border") == VX_BORDER_CONSTANT ? "image" : "image - values.min");
   std::string strengths = "0";
   std::string responses = "0";
   for (uint32_t scale = 0; scale < scales; ++scale) {
@@ -138,11 +143,11 @@ std::string vesselness_steps(const vx::Step& step) {
   std::string rate = "rate = -0.5 / $gamma ** 2; ";
   if (!step.has("gamma")) {
     steps += expression_step("strength", "max(" + strengths + ")") +
-             "- {id: strongest, op: image_range}\n- {id: values, op: image_range, in: image}\n";
-    // The floor keeps the rounding errors of a flat image from counting as structure.
+             "- {id: strongest, op: image_range}\n";
+    // The floor keeps the rounding errors of a smooth ramp from counting as structure.
     rate =
         "rate = -0.5 / max(strongest.max / 4, "
-        "(1e-4 * max(abs(values.min), abs(values.max))) ** 2, 1e-36); ";
+        "(1e-4 * (values.max - values.min)) ** 2, 1e-36); ";
   }
   return steps + expression_step("response", rate + "max(" + responses + ")");
 }

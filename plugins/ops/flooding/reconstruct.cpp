@@ -18,13 +18,16 @@ std::string high_maxima(const vx::Step& step) {
   if (!(step.number("h") > 0)) {
     throw vx::invalid("`h` must be above 0; local_maxima finds maxima of any height", "h");
   }
+  const char* margin = type == VX_FLOAT32 ? " - 2e-6 * abs(finite)" : " - 2e-15 * abs(finite)";
+  const char* held =
+      type == VX_FLOAT32 ? "clamp(image, -1e38, 1e38)" : "clamp(image, -1e308, 1e308)";
   return vx::text(
-      "- {id: range, op: image_range}\n- {id: lowered, op: expr, code: image - $h",
-      vx::is_float(type) ? (type == VX_FLOAT32 ? " - 2e-6 * abs(image)" : " - 2e-15 * abs(image)")
-                         : "",
-      "}\n",
-      "- {id: raised, op: reconstruct, in: [lowered, image], connectivity: $connectivity}\n"
-      "- {id: peaks, op: expr, code: 'image - raised >= $h and range.max - range.min >= $h'}");
+      "- {id: finite, op: expr, code: '", vx::is_float(type) ? held : "image",
+      "'}\n- {id: range, op: image_range}\n"
+      "- {id: lowered, op: expr, code: finite - $h",
+      vx::is_float(type) ? margin : "", "}\n",
+      "- {id: raised, op: reconstruct, in: [lowered, finite], connectivity: $connectivity}\n"
+      "- {id: peaks, op: expr, code: 'finite - raised >= $h and range.max - range.min >= $h'}");
 }
 
 }  // namespace

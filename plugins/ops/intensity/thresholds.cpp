@@ -11,6 +11,36 @@ constexpr std::array level_names = {"level0", "level1", "level2", "level3",
 constexpr const char* binning =
     "The histogram has a bin for each value of an 8- or 16-bit image, and else 256.";
 
+/// A rounded mean would set the voxels of flat regions and ramps at random. So integers are
+/// compared with sums, which stay exact in float32 a byte at a time, and floats must pass the
+/// rounding error.
+std::string above_local_mean(const vx::Step& step) {
+  const vx_type type = step.input().type;
+  int64_t voxels = 1;
+  for (const int64_t radius : step.per_axis<int64_t>("radius")) {
+    voxels *= 2 * radius + 1;
+  }
+  const auto sum = [](const char* name) {
+    return vx::text("- {id: ", name, "_sum, op: box_sum, in: ", name,
+                    ", radius: $radius, border: $border}\n");
+  };
+  const auto excess = [&](const char* name) {
+    return vx::text('(', name, " * ", voxels, " - ", name, "_sum)");
+  };
+  const std::string compare =
+      vx::text("- {id: compare, op: expr, code: '$offset * ", voxels, " + ");
+  if (vx::type_bytes(type) == 2) {
+    return vx::text(
+        "- {id: high, op: expr, code: floor(image / 256)}\n- {id: low, op: expr, code: image - 256 "
+        "* high}\n",
+        sum("high"), sum("low"), compare, "(256 * ", excess("high"), " + ", excess("low"),
+        ") > 0'}");
+  }
+  const char* error = type == VX_FLOAT32 ? "2e-6 * abs(image_sum)" : "4e-15 * abs(image_sum)";
+  return vx::text(sum("image"), compare, excess("image"), " > ", vx::is_float(type) ? error : "0",
+                  "'}");
+}
+
 Histogram histogram_of(const vx::Call& call) {
   return vx::StateReader(call.state()).get_array<uint64_t>();
 }
@@ -107,10 +137,12 @@ void add_thresholds(vx::Plugin& plugin) {
   plugin.add({.name = "threshold_local",
               .summary = "The mask of values above the mean of their box, less an offset.",
               .parameters = {vx::radius_parameter(),
-                             {"offset", VX_PARAMETER_NUMBER, "Above 0 sets more voxels.", "0"},
+                             {.name = "offset",
+                              .help = "Above 0 sets more voxels.",
+                              .default_value = "0",
+                              .minimum = -HUGE_VAL},
                              vx::border_parameter()},
-              .expansion = "- {id: mean, op: mean, radius: $radius, border: $border}\n"
-                           "- {id: compare, op: expr, code: image > mean - $offset}"});
+              .expand = above_local_mean});
 }
 
 }  // namespace intensity
