@@ -101,6 +101,18 @@ void run(const vx::Call& call) {
   }
 }
 
+int64_t scratch_bytes(const vx::Step& step, const vx_device_info& device, const vx_region& region) {
+  if ((device.flags & VX_DEVICE_NATIVE) != 0) {
+    return padded_bytes(step, region, margin_of(step), 1, 0);
+  }
+  const auto bytes = [&](const vx_region& part) {
+    return padded_bytes(step, part, margin_of(step), 3, 2);
+  };
+  // Each tile takes hundreds of launches, so small ones are charged as one that repays them.
+  constexpr int64_t least_bytes = 2 << 20;
+  return std::max(bytes(region), std::min(bytes(vx::whole(step.input())), least_bytes));
+}
+
 vx::Parameter radius(const char* name, const char* help, const char* preset) {
   return {.name = name,
           .kind = VX_PARAMETER_LENGTH,
@@ -139,11 +151,7 @@ vx::Operation non_local_means() {
           [](const vx::Step& step, uint32_t, const vx_region& region) {
             return vx::with_halo(region, margin_of(step), step.choice("border"));
           },
-      .scratch_bytes =
-          [](const vx::Step& step, const vx_device_info& device, const vx_region& region) {
-            const bool native = (device.flags & VX_DEVICE_NATIVE) != 0;
-            return padded_bytes(step, region, margin_of(step), native ? 1 : 3, native ? 0 : 2);
-          },
+      .scratch_bytes = scratch_bytes,
       .run = run};
 }
 
