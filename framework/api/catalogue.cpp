@@ -21,7 +21,8 @@ std::vector<PortInfo> ports_of(const std::vector<vx_port>& ports) {
 
 ParameterInfo parameter_of(const vx_parameter& parameter) {
   const auto bound = [&](uint32_t flag, double value) {
-    return (parameter.flags & flag) != 0 ? std::optional(value) : std::nullopt;
+    return (parameter.flags & flag) != 0 && std::isfinite(value) ? std::optional(value)
+                                                                 : std::nullopt;
   };
   const char* preset = parameter.default_value;
   return {parameter.name,

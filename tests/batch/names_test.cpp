@@ -75,7 +75,7 @@ TEST_F(Names, AFaultySequenceSaysWhatIsWrong) {
   EXPECT_THAT(read_error("two"), HasSubstr("differ in more than one number"));
   EXPECT_THAT(read_error("same"), HasSubstr("the same number is in 01.npy and 1.npy"));
   EXPECT_THAT(read_error("size"), HasSubstr("but 2.npy is uint8 zyx 3x2x2"));
-  EXPECT_THAT(read_error("none_%d.npy"), HasSubstr("no file has that name with a number in it"));
+  EXPECT_THAT(read_error("none_%d.npy"), HasSubstr("no file has that name with a number in place"));
   EXPECT_THAT(read_error("."), HasSubstr("no image directly in it"));
 }
 

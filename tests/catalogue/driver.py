@@ -38,7 +38,9 @@ class Driver:
 
     def file(self, steps, output, fallback=False, memory=None, **inputs):
         """The output's path. Without `fallback`, every step must run on the device."""
-        options = ([] if fallback else ["--no-fallback"]) + (["--memory", memory] if memory else [])
+        options = [] if fallback else ["--no-fallback"]
+        # The smallest tile of some operations grows with the threads.
+        options += ["--memory", memory, "--threads", 2] if memory else []
         outcome = self.attempt("run", steps, output, inputs, options)
         assert outcome.returncode == 0, outcome.stderr
         return self.folder / output

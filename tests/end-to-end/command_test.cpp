@@ -117,11 +117,15 @@ TEST(Command, WithoutDriversTheCpuServesAndTheRestSayWhy) {
 
 TEST(Command, DocumentsEveryOperation) {
   const Shell shell;
-  const std::string manual = read_file(VOXLOOM_SOURCE_DIR "/docs/operations.md");
+  std::string manual;
+  for (const char* page :
+       {"operations", "filters", "geometry", "intensity", "measurement", "segmentation"}) {
+    manual += read_file(std::string(VOXLOOM_SOURCE_DIR "/docs/") + page + ".md");
+  }
   for (const json& operation : shell.ask("ops")) {
     const std::string name = operation["name"];
     EXPECT_NE(operation["summary"], "") << name;
-    EXPECT_THAT(manual, HasSubstr('`' + name + '`'));
+    EXPECT_NE(manual.find('`' + name + '`'), std::string::npos) << name;
     for (const json& parameter : operation["params"]) {
       EXPECT_NE(parameter["help"], "") << name << ' ' << parameter["name"];
     }
