@@ -1,4 +1,4 @@
-/* The whole Voxloom plugin ABI, in C99. docs/plugins.md gives the rules that all of it follows. */
+/* The whole Voxloom plugin ABI, in C99. docs/abi.md gives the rules that all of it follows. */
 #ifndef VOXLOOM_ABI_H
 #define VOXLOOM_ABI_H
 
