@@ -59,15 +59,18 @@ clang_tidy() {
 }
 
 lint_python() {
-  local files tools=$lint_folder/python
+  local files sources tools=$lint_folder/python
   mapfile -d '' files < <(project_files '.*\.py')
   ((${#files[@]} > 0)) || return 0
   if [[ ! -x $tools/bin/mypy ]]; then
     install_packages python3-venv
     python3 -m venv "$tools" && "$tools/bin/pip" install --quiet mypy ruff || return
   fi
-  (cd "$root" && "$tools/bin/ruff" check --no-cache "${files[@]}" &&
-    "$tools/bin/mypy" --cache-dir "$lint_folder/mypy" --ignore-missing-imports "${files[@]}")
+  (cd "$root" && "$tools/bin/ruff" check --no-cache "${files[@]}") || return
+  # Tests need no annotations.
+  mapfile -d '' sources < <(printf '%s\0' "${files[@]}" | grep -zvF "$root/tests/")
+  ((${#sources[@]} == 0)) ||
+    "$tools/bin/mypy" --cache-dir "$lint_folder/mypy" --ignore-missing-imports "${sources[@]}"
 }
 
 lint_shell() {

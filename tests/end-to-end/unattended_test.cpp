@@ -44,7 +44,7 @@ int interrupted_run(const Shell& shell, int signal, std::chrono::microseconds de
     return std::distance(fs::directory_iterator(shell.folder / "out/.voxloom-resume", ignored), {});
   };
   const auto before = recorded();
-  std::vector<std::string> words = {VOXLOOM_BUILD_DIR "/bin/voxloom",
+  std::vector<std::string> words = {fs::path(VOXLOOM_BUILD_DIR) / "bin/voxloom",
                                     "run",
                                     shell.folder / "p.yaml",
                                     "--resume",
