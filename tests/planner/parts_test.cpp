@@ -30,7 +30,7 @@ TEST_P(Parts, EqualThatRegionOfTheWholeResult) {
   const voxloom::Context tiling(small);
   for (const char* steps :
        {"{op: gaussian, sigma: 1}, {id: b, op: median, radius: 1}",
-        "{id: m, op: dilate, radius: 2, border: wrap}, {id: b, op: expr, code: 'm[0,1]-a+z'}",
+        "{id: m, op: dilate, radius: 2, border: wrap}, {id: b, op: expr, code: 'm[1,0,-2]-a+z'}",
         "{op: threshold, lower: 150}, {op: label}, {id: b, op: erode, radius: 1}",
         "{op: threshold, lower: 5}, {id: b, op: distance}",
         "{op: resample, spacing: 0.7}, {id: b, op: threshold_otsu}",
