@@ -1,2 +1,6 @@
+add_subdirectory(presentation)
 add_subdirectory(cli)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(python)
+endif()
 install(DIRECTORY examples/ DESTINATION share/voxloom/examples)

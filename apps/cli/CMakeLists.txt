@@ -8,7 +8,7 @@ set_target_properties(voxloom_cli PROPERTIES OUTPUT_NAME voxloom EXPORT_NAME com
 add_executable(Voxloom::command ALIAS voxloom_cli)
 target_include_directories(voxloom_cli PRIVATE .)
 target_link_libraries(voxloom_cli PRIVATE
-  Voxloom::voxloom Voxloom::sdk Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
+  voxloom_presentation Voxloom::sdk Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
 voxloom_precompile(voxloom_cli <fmt/format.h> <nlohmann/json.hpp>)
 
 install(TARGETS voxloom_cli EXPORT Voxloom RUNTIME DESTINATION bin)

@@ -1,11 +1,10 @@
-#include "explain.hpp"
+#include "presentation/plan.hpp"
+#include "printing.hpp"
 
 namespace cli {
 namespace {
 
 using voxloom::Explanation;
-
-enum class Level { stages, instructions, source };
 
 Level level_named(const std::string& name) {
   constexpr std::array names = {"stages", "instructions", "source"};
@@ -71,72 +70,7 @@ Json explanation_json(const Explanation& plan, Level level) {
   return json;
 }
 
-void print_indented(const std::string& text) {
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
-    fmt::print("    | {}\n", line);
-  }
-}
-
-void print_explanation(const Explanation& plan, Level level) {
-  for (const Explanation::Stage& stage : plan.stages) {
-    fmt::print("Stage {}: {}\n", &stage - plan.stages.data() + 1, fmt::join(stage.parts, " + "));
-    print_rows(stage_facts(plan, stage), "  ");
-    print_indented(level >= Level::instructions ? stage.instructions : "");
-    print_indented(level >= Level::source ? stage.source : "");
-    fmt::print("\n");
-  }
-  for (const std::string& note : plan.notes) {
-    fmt::print("{}\n", note);
-  }
-  for (const auto& [device, bytes] : plan.peak_bytes) {
-    fmt::print("Peak memory on {}: {}\n", device, size_text(bytes));
-  }
-}
-
 }  // namespace
-
-std::string value_text(const Explanation::Value& value) {
-  if (value.kind == "image") {
-    return shape_text(value.info);
-  }
-  return value.kind == "table" ? value.kind : to_string(value.info.type) + " scalar";
-}
-
-std::string placement_text(const Explanation::Stage& stage) {
-  std::string text = stage.device;
-  for (const std::string& device : stage.sharing_devices) {
-    text += " and " + device;
-  }
-  return stage.tiles == 1 ? text
-                          : fmt::format("{}, in {} tiles of {}", text, stage.tiles,
-                                        fmt::join(stage.tile_shape, "x"));
-}
-
-std::vector<Words> stage_facts(const Explanation& plan, const Explanation::Stage& stage) {
-  std::vector<Words> facts = {{"runs on", placement_text(stage)}};
-  for (const size_t index : stage.reads) {
-    facts.push_back({"reads", plan.values[index].name + ": " + value_text(plan.values[index])});
-  }
-  for (const size_t index : stage.makes) {
-    const Explanation::Value& value = plan.values[index];
-    const std::string home = value.home == "tiles"
-                                 ? "only as its reader's tiles need it"
-                                 : (value.home.ends_with("file") ? "in a " : "on ") + value.home;
-    facts.push_back({"makes", fmt::format("{}: {}, {}", value.name, value_text(value), home)});
-  }
-  for (const Explanation::Transfer& transfer : stage.transfers) {
-    facts.push_back({"moves", fmt::format("{} from {} to {}, {}", transfer.value, transfer.from,
-                                          transfer.to, size_text(transfer.bytes))});
-  }
-  if (stage.working_bytes > 0) {
-    facts.push_back({"works in", size_text(stage.working_bytes)});
-  }
-  for (const std::string& note : stage.notes) {
-    facts.push_back({"note", note});
-  }
-  return facts;
-}
 
 ExitStatus explain(const CommandLine& line, const voxloom::Context& context) {
   const Level level = level_named(line.level);
@@ -154,7 +88,7 @@ ExitStatus explain(const CommandLine& line, const voxloom::Context& context) {
   if (line.json) {
     print_json(explanation_json(plan, level));
   } else if (line.html.empty()) {
-    print_explanation(plan, level);
+    fmt::print("{}", explanation_text(plan, level));
   }
   return all_done;
 }

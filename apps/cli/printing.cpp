@@ -13,33 +13,7 @@ std::string json_text(const Json& json) {
 void print_json(const Json& json) { fmt::print("{}", json_text(json)); }
 
 void print_rows(const std::vector<Words>& rows, std::string_view indent) {
-  std::vector<size_t> widths;
-  for (const Words& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max(widths[column], row[column].size());
-    }
-  }
-  for (const Words& row : rows) {
-    std::string line(indent);
-    for (size_t column = 0; column < row.size(); ++column) {
-      line += fmt::format("{:{}}", row[column], widths[column] + 2);
-    }
-    fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
-  }
-}
-
-std::string size_text(int64_t bytes) {
-  if (bytes < 1024) {
-    return fmt::format("{} bytes", bytes);
-  }
-  const int power = std::ilogb(static_cast<double>(bytes)) / 10;
-  return fmt::format("{:.1f} {}iB", std::ldexp(static_cast<double>(bytes), -10 * power),
-                     " KMGTPE"[power]);
-}
-
-std::string shape_text(const voxloom::ImageInfo& info) {
-  return fmt::format("{} {} {}", to_string(info.type), info.axes, fmt::join(info.shape, "x"));
+  fmt::print("{}", rows_text(rows, indent));
 }
 
 void write_text_file(const std::filesystem::path& file, const std::string& text) {

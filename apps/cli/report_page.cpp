@@ -4,7 +4,7 @@
 
 #include <strings.h>
 
-#include "html.hpp"
+#include "presentation/html.hpp"
 #include "report.hpp"
 #include "temporary_folder.hpp"
 

@@ -8,11 +8,15 @@
 namespace voxloom::host {
 
 struct ImageData {
+  ~ImageData();
+
   vx_image_info info;
   View view;
   /// A copy in host memory of pixels on a device, made when first asked for.
   mutable std::mutex mutex{};
   mutable BufferPointer downloaded{};
+  /// Whether another library has their address, and so may have queued work that reads them.
+  mutable std::atomic<bool> lent = false;
 };
 
 struct Access {
@@ -27,6 +31,8 @@ struct Access {
 };
 
 Image make_image(const vx_image_info& info, View view);
+/// On the lane's device, and complete on return.
+View copied(const View& view, Lane& lane);
 
 /// Runs the body of a public function, from which only an Error may leave.
 template <class Body>

@@ -1,6 +1,7 @@
 // Reading, writing and running.
 #include "api/access.hpp"
 #include "api/explanation.hpp"
+#include "api/given_tables.hpp"
 #include "api/memory_run.hpp"
 #include "api/regions.hpp"
 #include "api/settings.hpp"
@@ -53,6 +54,26 @@ std::vector<Image> gather_inputs(const Context& context, const PipelineFile& fil
                                                 : context.read(paths.at(input.name)));
   }
   return images;
+}
+
+/// Plans a run in memory, and gives what `use` makes of it.
+template <class Use>
+auto with_run(const Context& context, Runtime& runtime, const Pipeline& pipeline,
+              const Inputs& inputs, const RunOptions& options, const Use& use) {
+  return at_boundary([&] {
+    const PipelineFile* file = Access::state(pipeline).get();
+    StepList steps = resolve_pipeline(*file, runtime.registry());
+    std::optional<PipelineFile> images_only;
+    std::optional<GivenTables> tables;
+    if (!options.tables.empty()) {
+      check_input_names(*file, keys_of(options.tables));
+      file = &images_only.emplace(*file);
+      tables.emplace(options.tables, *images_only, steps);
+    }
+    const auto images = gather_inputs(context, *file, inputs, runtime.registry());
+    check_input_names(*file, keys_of(options.parts));
+    return use(MemoryRun(*file, steps, images, runtime, options));
+  });
 }
 
 }  // namespace
@@ -127,13 +148,14 @@ Value Context::apply(const std::string& operation, const std::vector<Image>& inp
 
 Results Context::run(const Pipeline& pipeline, const Inputs& inputs,
                      const RunOptions& options) const {
-  return at_boundary([&] {
-    const PipelineFile& file = *Access::state(pipeline);
-    const StepList steps = resolve_pipeline(file, runtime_->registry());
-    const auto images = gather_inputs(*this, file, inputs, runtime_->registry());
-    check_input_names(file, keys_of(options.parts));
-    return MemoryRun(file, steps, images, *runtime_, options).run();
-  });
+  return with_run(*this, *runtime_, pipeline, inputs, options,
+                  [](const MemoryRun& run) { return run.run(); });
+}
+
+Explanation Context::explain(const Pipeline& pipeline, const Inputs& inputs,
+                             const RunOptions& options) const {
+  return with_run(*this, *runtime_, pipeline, inputs, options,
+                  [](const MemoryRun& run) { return explanation_of(run.plan()); });
 }
 
 Outline Context::outline(const Pipeline& pipeline, const std::map<std::string, ImageInfo>& inputs,

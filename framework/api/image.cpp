@@ -1,15 +1,29 @@
 #include <cstring>
 
 #include "api/access.hpp"
+#include "api/addresses.hpp"
 #include "image/info.hpp"
 
 namespace voxloom {
 
 using namespace host;
 
+ImageData::~ImageData() {
+  if (lent) {
+    wait_for_borrowers(*view.buffer->device);
+  }
+}
+
 Image host::make_image(const vx_image_info& info, View view) {
   return Access::make<Image>(
       std::shared_ptr<const ImageData>(new ImageData{info, std::move(view)}));
+}
+
+View host::copied(const View& view, Lane& lane) {
+  View copy = allocate_view(lane, view.type, view.region);
+  copy_part(view, copy, view.region, lane);
+  lane.finish();
+  return copy;
 }
 
 std::string to_string(PixelType type) { return vx::type_name(static_cast<vx_type>(type)); }
@@ -38,6 +52,12 @@ int64_t Image::pixel_count() const { return vx::element_count(state_->view.regio
 
 std::string Image::device() const {
   return state_->view.on_host() ? "" : state_->view.buffer->device->id();
+}
+
+Image Image::copy_to(const voxloom::Device& device) const {
+  return at_boundary([&] {
+    return make_image(state_->info, copied(state_->view, Access::state(device)->lane()));
+  });
 }
 
 const void* Image::data() const {

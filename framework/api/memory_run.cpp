@@ -9,7 +9,8 @@ namespace voxloom::host {
 
 MemoryRun::MemoryRun(const PipelineFile& file, const StepList& steps,
                      const std::vector<Image>& inputs, Runtime& runtime, const RunOptions& options,
-                     bool on_device) {
+                     bool on_device)
+    : detach_(options.detach) {
   std::vector<vx_image_info> infos;
   std::vector<View> views;
   for (const Image& image : inputs) {
@@ -26,7 +27,9 @@ MemoryRun::MemoryRun(const PipelineFile& file, const StepList& steps,
     return build_graph(file, steps, infos, runtime.registry(), runtime.services(), decisions);
   };
   Graph graph = build({});
-  PlanRequest request = runtime.request_for(runtime.devices_for(work_of(graph)));
+  PlanRequest request = runtime.request_for(
+      options.device.empty() ? runtime.devices_for(work_of(graph))
+                             : select_devices(runtime.devices(), options.device, work_of(graph)));
   device_ = request.devices.front();
   for (View& view : views) {
     if (on_device && view.bytes() <= device_->budget() / 2 &&
@@ -69,6 +72,12 @@ Results MemoryRun::run() const {
       view = extract(view, *part, (view.on_host() ? plan_.host : view.buffer->device)->lane());
       info = cropped(info, *part);
       view.region = vx::whole(info);
+    }
+    const auto is_shared = [&](const auto& input) {
+      return input.second->whole()->buffer == view.buffer;
+    };
+    if (detach_ && std::ranges::any_of(inputs_, is_shared)) {
+      view = copied(view, (view.on_host() ? plan_.host : view.buffer->device)->lane());
     }
     results.emplace(output.name, make_image(info, view));
   }

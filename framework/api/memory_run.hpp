@@ -13,6 +13,7 @@ class MemoryRun {
             Runtime& runtime, const RunOptions& options = {}, bool on_device = false);
 
   [[nodiscard]] const DevicePointer& device() const { return device_; }
+  [[nodiscard]] const Plan& plan() const { return plan_; }
   /// Returns when the devices are idle.
   [[nodiscard]] Results run() const;
 
@@ -22,6 +23,7 @@ class MemoryRun {
   GivenStores inputs_;
   std::vector<Endpoint> outputs_;
   RunSettings settings_;
+  bool detach_;
 };
 
 Benchmark benchmark(const MemoryRun& run, int repeats);

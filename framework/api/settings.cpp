@@ -115,10 +115,39 @@ Options host::completed(Options options) {
   fall_back(options.cache_folder, settings.folder("cache_dir"));
   fall_back(options.cache_folder, user_folder("XDG_CACHE_HOME", ".cache"));
   fall_back(options.scratch_folder, settings.folder("scratch_dir"));
-  std::ranges::copy(settings.plugin_folders(), std::back_inserter(options.plugin_paths));
-  options.plugin_paths.push_back(bundled_plugin_folder());
+  if (!options.only_plugin_paths) {
+    for (const auto& [folder, origin] : settings.plugin_folders()) {
+      options.plugin_paths.push_back(folder);
+    }
+    options.plugin_paths.push_back(bundled_plugin_folder());
+  }
   options.log = options.log ? options.log : log_to_stderr;
   return options;
+}
+
+std::vector<Setting> effective_settings(const Options& options) {
+  const Options full = completed(options);
+  const SettingSources sources(options.project_folder);
+  std::vector<Setting> settings;
+  const auto add = [&](const std::string& name, const std::string& value, bool given) {
+    settings.push_back({name, value, given ? "option" : sources.origin(name)});
+  };
+  add("device", full.device, !options.device.empty());
+  add("memory", full.memory == 0 ? "" : size_text(full.memory), options.memory != 0);
+  add("threads", std::to_string(full.threads), options.threads != 0);
+  add("threading", full.threading, !options.threading.empty());
+  add("scratch_dir", full.scratch_folder, !options.scratch_folder.empty());
+  add("cache_dir", full.cache_folder, !options.cache_folder.empty());
+  for (const std::filesystem::path& path : options.plugin_paths) {
+    add("plugin_path", path, true);
+  }
+  if (!options.only_plugin_paths) {
+    for (const auto& [folder, origin] : sources.plugin_folders()) {
+      settings.push_back({"plugin_path", folder, origin});
+    }
+    settings.push_back({"plugin_path", bundled_plugin_folder(), "default"});
+  }
+  return settings;
 }
 
 uint32_t host::masked_features() {

@@ -34,11 +34,16 @@ Node read_settings(const fs::path& file, bool trusted) {
   return settings;
 }
 
-Node variable_for(const std::string& key) {
+std::string variable_name(const std::string& key) {
   std::string name = "VOXLOOM_" + key;
   std::ranges::transform(name, name.begin(), [](char letter) {
     return letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter;
   });
+  return name;
+}
+
+Node variable_for(const std::string& key) {
+  const std::string name = variable_name(key);
   const std::string text = text_or_empty(std::getenv(name.c_str()));
   return scalar_node(text, {start_of("", name + "=" + text).source, name.size() + 1});
 }
@@ -80,17 +85,27 @@ Node SettingSources::find(const std::string& key) const {
 
 fs::path SettingSources::folder(const std::string& key) const { return folder_in(find(key)); }
 
-std::vector<fs::path> SettingSources::plugin_folders() const {
-  std::vector<fs::path> folders;
+std::string SettingSources::origin(const std::string& key) const {
+  const Node value = find(key);
+  if (value.text.empty()) {
+    return "default";
+  }
+  const std::string& file = value.position.source->name;
+  return file.empty() ? variable_name(key) : file;
+}
+
+std::vector<std::pair<fs::path, std::string>> SettingSources::plugin_folders() const {
+  std::vector<std::pair<fs::path, std::string>> folders;
   std::istringstream listed(variable_for("plugin_path").text);
   for (std::string folder; std::getline(listed, folder, ':');) {
-    folders.emplace_back(folder);
+    folders.emplace_back(folder, variable_name("plugin_path"));
   }
   if (const Node* set = user_.find("plugin_path")) {
-    std::ranges::transform(set->is(Node::Form::list) ? set->items : std::vector{*set},
-                           std::back_inserter(folders), folder_in);
+    for (const Node& item : set->is(Node::Form::list) ? set->items : std::vector{*set}) {
+      folders.emplace_back(folder_in(item), item.text.empty() ? "" : item.position.source->name);
+    }
   }
-  std::erase(folders, fs::path());
+  std::erase_if(folders, [](const auto& entry) { return entry.first.empty(); });
   return folders;
 }
 

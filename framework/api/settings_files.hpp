@@ -16,8 +16,10 @@ class SettingSources {
   [[nodiscard]] Node find(const std::string& key) const;
   /// Relative to the file that sets it.
   [[nodiscard]] std::filesystem::path folder(const std::string& key) const;
-  /// Those of the variable, and then those of the user's file.
-  [[nodiscard]] std::vector<std::filesystem::path> plugin_folders() const;
+  /// The variable's name, the file's path, or "default".
+  [[nodiscard]] std::string origin(const std::string& key) const;
+  /// Those of the variable, and then those of the user's file, each with its origin.
+  [[nodiscard]] std::vector<std::pair<std::filesystem::path, std::string>> plugin_folders() const;
 
  private:
   Node project_;

@@ -89,6 +89,11 @@ std::vector<voxloom::Device::Property> Device::properties() const {
   return result;
 }
 
+vx_driver* Device::driver() const {
+  require_usable();
+  return driver_->handle();
+}
+
 vx_device* Device::handle() {
   require_usable();
   const std::lock_guard lock(opening_.get());
@@ -116,16 +121,19 @@ Lane& Device::lane(size_t index) {
   return *lanes_.try_emplace(index, std::move(fresh)).first->second;
 }
 
-void Device::trim() {
+std::vector<Lane*> Device::lanes() {
   require_usable();
   std::vector<Lane*> lanes;
-  {
-    const std::lock_guard lock(lanes_mutex_);
-    for (const auto& [index, lane] : lanes_) {
-      lanes.push_back(lane.get());
-    }
+  const std::lock_guard lock(lanes_mutex_);
+  lanes.reserve(lanes_.size());
+  for (const auto& [index, lane] : lanes_) {
+    lanes.push_back(lane.get());
   }
-  std::ranges::for_each(lanes, &Lane::trim);
+  return lanes;
 }
+
+void Device::trim() { std::ranges::for_each(lanes(), &Lane::trim); }
+
+void Device::finish() { std::ranges::for_each(lanes(), &Lane::finish); }
 
 }  // namespace voxloom::host

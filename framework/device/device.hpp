@@ -49,6 +49,8 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] Services& services() const { return driver_->services(); }
   [[nodiscard]] bool is_open() const { return handle_ != nullptr; }
   vx_device* handle();
+  [[nodiscard]] vx_driver* driver() const;
+  [[nodiscard]] uint32_t index() const { return index_; }
   /// Lane 0 serves all work but that on tiles.
   Lane& lane(size_t index = 0);
   ProgramCache& programs() { return *programs_; }
@@ -56,6 +58,8 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] const vx_evaluator& evaluator() const { return evaluator_; }
   /// Gives the idle buffers of every lane back to the driver.
   void trim();
+  /// Waits for the work of every lane.
+  void finish();
 
   /// Calls a function of the backend that ends with a sink, and throws if it fails.
   template <class Function, class... Arguments>
@@ -66,6 +70,7 @@ class Device : public std::enable_shared_from_this<Device> {
 
  private:
   void require_usable() const;
+  std::vector<Lane*> lanes();
 
   std::shared_ptr<Driver> driver_;
   uint32_t index_;

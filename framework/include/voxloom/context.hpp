@@ -83,7 +83,21 @@ struct Options {
   std::function<void(LogLevel, const std::string&)> log{};
   /// Whether an operation that writes outside its memory is an error. It is for tests, and slow.
   bool guard_memory = false;
+  /// Whether `plugin_paths` is all that is searched.
+  bool only_plugin_paths = false;
 };
+
+struct Setting {
+  /// Its key in the settings files.
+  std::string name;
+  std::string value;
+  /// "option", a variable's name, a settings file's path, or "default".
+  std::string origin;
+};
+
+/// What a context would use, with a "plugin_path" for each place that it would search. It loads no
+/// plugin.
+VOXLOOM_API std::vector<Setting> effective_settings(const Options& options);
 
 struct BatchOptions {
   /// Called by one thread at a time, as each item ends.
@@ -133,7 +147,8 @@ class VOXLOOM_API Context {
   [[nodiscard]] OperationInfo operation(const std::string& name) const;
   [[nodiscard]] std::vector<PluginInfo> plugins() const;
   [[nodiscard]] std::vector<FormatInfo> formats() const;
-  /// Makes the function an operation of this context and its copies. The name must be new.
+  /// Makes the function an operation of this context and its copies. It replaces an earlier
+  /// function of that name, but no plugin's operation.
   void define(const std::string& name, Function function);
 
   /// Reads the header alone.
@@ -163,6 +178,9 @@ class VOXLOOM_API Context {
   [[nodiscard]] Report check(const Pipeline& pipeline) const;
   /// The plan for the first item.
   [[nodiscard]] Explanation explain(const Pipeline& pipeline) const;
+  /// The plan that `run` would follow. It computes only the tables on which shapes depend.
+  [[nodiscard]] Explanation explain(const Pipeline& pipeline, const Inputs& inputs,
+                                    const RunOptions& options = {}) const;
   /// Times the first item, with its inputs already on the device and its results left there.
   [[nodiscard]] Benchmark bench(const Pipeline& pipeline, int repeats) const;
 

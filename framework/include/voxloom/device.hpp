@@ -28,6 +28,8 @@ class VOXLOOM_API Device {
   [[nodiscard]] std::string backend() const;
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::string vendor() const;
+  /// The versions of its driver and compiler.
+  [[nodiscard]] std::string driver() const;
   /// Empty when the driver gives none.
   [[nodiscard]] std::string uuid() const;
   /// False for the CPU, also when a driver makes it look like a GPU.
@@ -36,6 +38,11 @@ class VOXLOOM_API Device {
   [[nodiscard]] uint64_t memory() const;
   /// All that the driver reports about the device and its platform.
   [[nodiscard]] std::vector<Property> properties() const;
+
+  /// Whether an address from another library lies in this device's memory. Only CUDA's have any.
+  [[nodiscard]] bool holds(uintptr_t address) const;
+  /// Blocks until another library's stream is idle, or with 0 until all on this device are.
+  void wait_for_stream(uintptr_t stream) const;
 
  private:
   friend struct host::Access;

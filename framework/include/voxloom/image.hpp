@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+#include <voxloom/device.hpp>
 #include <voxloom/error.hpp>
 
 namespace voxloom {
@@ -73,11 +74,19 @@ class VOXLOOM_API Image {
   /// was computed from it; `owner` is kept for that long.
   static Image wrap(const ImageInfo& info, const void* pixels,
                     std::shared_ptr<const void> owner = nullptr);
+  /// The same for pixels in a CUDA device's memory. The work that writes them must have ended.
+  static Image wrap(const ImageInfo& info, const Device& device, uintptr_t address,
+                    std::shared_ptr<const void> owner = nullptr);
 
   [[nodiscard]] ImageInfo info() const;
   [[nodiscard]] int64_t pixel_count() const;
   /// The id of the device whose memory holds the pixels, or empty for host memory.
   [[nodiscard]] std::string device() const;
+  /// For other libraries, of pixels on a CUDA device. It is valid while the image lives, and the
+  /// image's end then waits for all work on that device.
+  [[nodiscard]] uintptr_t device_address() const;
+  /// A copy in the device's memory, also if this image lies there.
+  [[nodiscard]] Image copy_to(const Device& device) const;
 
   /// The pixels in host memory, valid while the image lives. The first call may download them.
   [[nodiscard]] const void* data() const;

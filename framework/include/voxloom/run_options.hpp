@@ -6,6 +6,7 @@
 #include <stop_token>
 
 #include <voxloom/image.hpp>
+#include <voxloom/table.hpp>
 
 namespace voxloom {
 
@@ -34,6 +35,12 @@ struct RunOptions {
   Regions regions{};
   /// By the input's name. Each must cover what Outline::needed says.
   std::map<std::string, Part> parts{};
+  /// The inputs that are tables. A lone number in a column "value" also serves as a scalar.
+  std::map<std::string, Table> tables{};
+  /// A selector for this run alone, in place of the context's.
+  std::string device{};
+  /// Whether a result that would share an input's pixels gets a copy, so that those may change.
+  bool detach = false;
 };
 
 /// What a pipeline would make of some inputs.

@@ -2,7 +2,8 @@
 cmake_minimum_required(VERSION 3.25)
 
 set(files
-  SOURCES api.cpp backend.cpp compiler.cpp device.cpp driver.cpp program.cpp queue.cpp source.cpp
+  SOURCES addresses.cpp api.cpp backend.cpp compiler.cpp device.cpp driver.cpp program.cpp queue.cpp
+    source.cpp
   TEXTS prelude.cu
   LIBRARIES ${CMAKE_DL_LIBS})
 

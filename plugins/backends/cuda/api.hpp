@@ -55,6 +55,10 @@ struct Api {
   Status (*push_context)(Context) = library["cuCtxPushCurrent_v2"];
   Status (*pop_context)(Context*) = library["cuCtxPopCurrent_v2"];
 
+  Status (*wait_for_context)() = library["cuCtxSynchronize"];
+  Status (*wait_for_stream)(Stream) = library["cuStreamSynchronize"];
+  Status (*address_attribute)(void*, int, Address) = library["cuPointerGetAttribute"];
+
   Status (*allocate)(Address*, size_t) = library["cuMemAlloc_v2"];
   Status (*free)(Address) = library["cuMemFree_v2"];
   Status (*allocate_pinned)(void**, size_t, unsigned) = library["cuMemHostAlloc"];

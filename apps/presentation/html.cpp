@@ -1,9 +1,9 @@
-#include "html.hpp"
+#include "presentation/html.hpp"
 
 #include <boost/beast/core/detail/base64.hpp>
 #include <fmt/format.h>
 
-namespace cli {
+namespace presentation {
 
 std::string escaped(std::string_view text) {
   std::string result;
@@ -21,4 +21,4 @@ std::string data_url(std::string_view media_type, std::string_view bytes) {
   return fmt::format("data:{};base64,{}", media_type, text);
 }
 
-}  // namespace cli
+}  // namespace presentation

@@ -1,9 +1,13 @@
 // The forms of an explanation.
 #pragma once
 
-#include "printing.hpp"
+#include <voxloom/explanation.hpp>
 
-namespace cli {
+#include "presentation/text.hpp"
+
+namespace presentation {
+
+enum class Level { stages, instructions, source };
 
 /// A value's type and shape, or its kind.
 std::string value_text(const voxloom::Explanation::Value& value);
@@ -13,7 +17,10 @@ std::string placement_text(const voxloom::Explanation::Stage& stage);
 std::vector<Words> stage_facts(const voxloom::Explanation& plan,
                                const voxloom::Explanation::Stage& stage);
 
+std::string explanation_text(const voxloom::Explanation& plan, Level level);
+/// SVG with its own style, which touches nothing else on a page.
+std::string explanation_drawing(const voxloom::Explanation& plan);
 /// One page that needs no other file and no script.
 std::string explanation_page(const voxloom::Explanation& plan, const std::string& title);
 
-}  // namespace cli
+}  // namespace presentation

@@ -1,8 +1,13 @@
 // Draws a plan as SVG: inputs and stages are boxes, in rows by their distance from the inputs.
-#include "explain.hpp"
-#include "html.hpp"
+#include <algorithm>
+#include <utility>
 
-namespace cli {
+#include <fmt/format.h>
+
+#include "presentation/html.hpp"
+#include "presentation/plan.hpp"
+
+namespace presentation {
 namespace {
 
 using voxloom::Explanation;
@@ -14,12 +19,15 @@ constexpr size_t letters_per_line = 38;
 
 constexpr std::string_view style = R"(
 body { font: 15px system-ui, sans-serif; margin: 2em; color: #1c2430; background: #fff }
-svg { max-width: 100%; height: auto; font: 12.5px ui-monospace, monospace }
-svg rect { stroke: #56657a } svg .head { font-weight: bold }
-svg .edge { fill: none; stroke: #56657a; stroke-width: 1.5; marker-end: url(#arrow) }
-svg .moved { stroke: #c2410c; stroke-dasharray: 5 3 }
 th { text-align: left; padding-right: 1em; color: #56657a; font-weight: normal }
 pre { background: #f3f5f8; padding: 1em; overflow-x: auto }
+)";
+
+constexpr std::string_view drawing_style = R"(
+svg.voxloom { max-width: 100%; height: auto; font: 12.5px ui-monospace, monospace }
+.voxloom rect { stroke: #56657a } .voxloom .head { font-weight: bold }
+.voxloom .edge { fill: none; stroke: #56657a; stroke-width: 1.5; marker-end: url(#arrow) }
+.voxloom .moved { stroke: #c2410c; stroke-dasharray: 5 3 }
 )";
 
 struct Box {
@@ -103,34 +111,6 @@ std::string edge(const Box& from, const Box& to, bool moved) {
                      to.y - gap / 2, to.x + 60, to.y);
 }
 
-std::string drawing(const Explanation& plan) {
-  std::vector<Box> boxes = boxes_of(plan);
-  const auto [width, height] = arrange(boxes);
-  std::string svg = fmt::format(
-      "<svg width='{0}' height='{1}' viewBox='0 0 {0} {1}' role='img'>\n<marker id='arrow' "
-      "markerWidth='7' markerHeight='6' refX='7' refY='3' orient='auto'><path d='M0 0L7 3L0 6z' "
-      "fill='#56657a'/></marker>\n",
-      width, height);
-  for (const Box& box : boxes) {
-    for (const auto& [source, moved] : box.sources) {
-      svg += edge(boxes[source], box, moved);
-    }
-  }
-  for (const Box& box : boxes) {
-    svg += fmt::format(
-        "<a href='{}'><rect x='{}' y='{}' width='{}' height='{}' rx='6' fill='{}'/>\n",
-        box.anchor.empty() ? "#" : box.anchor, box.x, box.y, box_width, box.height(), box.colour);
-    for (size_t line = 0; line < box.lines.size(); ++line) {
-      svg += fmt::format("<text class='{}' x='{}' y='{}'>{}</text>\n",
-                         line < box.headings ? "head" : "", box.x + 10,
-                         box.y + 20 + line * line_height,
-                         escaped(fmt::format("{:.{}}", box.lines[line], letters_per_line)));
-    }
-    svg += "</a>\n";
-  }
-  return svg + "</svg>\n";
-}
-
 std::string stage_section(const Explanation& plan, const Explanation::Stage& stage) {
   std::string html = fmt::format("<h2 id='stage{0}'>Stage {0}: {1}</h2>\n<table>\n",
                                  &stage - plan.stages.data() + 1,
@@ -151,12 +131,41 @@ std::string stage_section(const Explanation& plan, const Explanation::Stage& sta
 
 }  // namespace
 
+std::string explanation_drawing(const Explanation& plan) {
+  std::vector<Box> boxes = boxes_of(plan);
+  const auto [width, height] = arrange(boxes);
+  std::string svg = fmt::format(
+      "<svg xmlns='http://www.w3.org/2000/svg' class='voxloom' width='{0}' height='{1}' "
+      "viewBox='0 0 {0} {1}' role='img'>\n<style>{2}</style>\n<marker id='arrow' "
+      "markerWidth='7' markerHeight='6' refX='7' refY='3' orient='auto'><path d='M0 0L7 3L0 6z' "
+      "fill='#56657a'/></marker>\n",
+      width, height, drawing_style);
+  for (const Box& box : boxes) {
+    for (const auto& [source, moved] : box.sources) {
+      svg += edge(boxes[source], box, moved);
+    }
+  }
+  for (const Box& box : boxes) {
+    svg += fmt::format(
+        "<a href='{}'><rect x='{}' y='{}' width='{}' height='{}' rx='6' fill='{}'/>\n",
+        box.anchor.empty() ? "#" : box.anchor, box.x, box.y, box_width, box.height(), box.colour);
+    for (size_t line = 0; line < box.lines.size(); ++line) {
+      svg += fmt::format("<text class='{}' x='{}' y='{}'>{}</text>\n",
+                         line < box.headings ? "head" : "", box.x + 10,
+                         box.y + 20 + line * line_height,
+                         escaped(fmt::format("{:.{}}", box.lines[line], letters_per_line)));
+    }
+    svg += "</a>\n";
+  }
+  return svg + "</svg>\n";
+}
+
 std::string explanation_page(const Explanation& plan, const std::string& title) {
   std::string html = fmt::format(
       "<!DOCTYPE html>\n<html lang='en'>\n<head><meta charset='utf-8'><title>{0}</title>\n"
       "<style>{1}</style></head>\n<body>\n<h1>{0}</h1>\n"
       "<p>Each box computes as one unit. A dashed arrow is a transfer between memories.</p>\n{2}",
-      escaped(title), style, drawing(plan));
+      escaped(title), style, explanation_drawing(plan));
   for (const auto& [device, bytes] : plan.peak_bytes) {
     html += fmt::format("<p>Peak memory on {}: {}</p>\n", escaped(device), size_text(bytes));
   }
@@ -169,4 +178,4 @@ std::string explanation_page(const Explanation& plan, const std::string& title) 
   return html + "</body>\n</html>\n";
 }
 
-}  // namespace cli
+}  // namespace presentation

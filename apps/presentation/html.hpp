@@ -1,10 +1,10 @@
-// Pieces of the pages that the command writes.
+// Pieces of web pages.
 #pragma once
 
 #include <string>
 #include <string_view>
 
-namespace cli {
+namespace presentation {
 
 /// Safe as an element's text and as a quoted attribute.
 std::string escaped(std::string_view text);
@@ -12,4 +12,4 @@ std::string escaped(std::string_view text);
 /// "data:TYPE;base64,..."
 std::string data_url(std::string_view media_type, std::string_view bytes);
 
-}  // namespace cli
+}  // namespace presentation

@@ -1,0 +1,67 @@
+"""Pixel types, axes and geometry. The library counts x, y, z; Python follows the array's axes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from . import _native
+from ._errors import UsageError
+
+_NAMES = "uint8 int8 uint16 int16 uint32 int32 uint64 int64 float32 float64".split()
+# By the numbers of the C++ PixelType.
+DTYPES = {number: np.dtype(name) for number, name in enumerate(_NAMES, 1)}
+PLAIN = _native.Info()
+_FIELDS = ("type", "shape", "axes", "spacing", "origin", "direction", "unit", "time_step", "color")
+
+
+def type_number(dtype: Any) -> int:
+    name = np.dtype(dtype).name
+    if name not in _NAMES and name != "bool":
+        raise TypeError(f"pixels are integers, float32 or float64, not {name}")
+    return 1 if name == "bool" else _NAMES.index(name) + 1
+
+
+def replaced(info: _native.Info, **changes: Any) -> _native.Info:
+    return _native.Info(**{field: getattr(info, field) for field in _FIELDS} | changes)
+
+
+def in_array_order(values: Sequence[float], axes: str) -> tuple[float, ...]:
+    return tuple(values["xyz".index(axis)] for axis in axes if axis in "xyz")
+
+
+def by_axis(name: str, values: Sequence[Any], axes: str) -> dict[str, Any]:
+    """For values along all of an array's axes, or along its spatial ones."""
+    spatial = "".join(axis for axis in axes if axis in "xyz")
+    if len(values) not in (len(axes), len(spatial)):
+        raise UsageError(
+            f"'{name}' has {len(values)} values, but the image's axes are {', '.join(axes)}; "
+            f"give one for each, or name them as in {{'x': 2}}"
+        )
+    named = dict(zip(axes if len(values) == len(axes) else spatial, values, strict=True))
+    for axis in "tc":
+        if named.pop(axis, None) not in (None, 0):
+            raise UsageError(
+                f"'{name}' must be 0 or None along {axis}, since each time point and channel is "
+                f"treated on its own; the image's axes are {', '.join(axes)}"
+            )
+    return {axis: value for axis, value in named.items() if value is not None}
+
+
+def along_xyz(name: str, given: Any, axes: str, usual: Sequence[Any]) -> list[Any]:
+    """From one value for all axes, a sequence in the array's order, or a mapping."""
+    if not isinstance(given, Mapping):
+        given = by_axis(name, given, axes) if np.ndim(given) else dict.fromkeys(axes, given)
+    elif not set(given) <= set("xyz"):
+        raise UsageError(f"'{name}' takes the axes x, y and z, not {', '.join(map(str, given))}")
+    return [given.get(axis, value) for axis, value in zip("xyz", usual, strict=True)]
+
+
+def direction_rows(matrix: Any) -> list[float]:
+    given = np.asarray(matrix, float)
+    if given.size not in (1, 4, 9):
+        raise UsageError(f"'direction' is a 2x2 or 3x3 matrix, not {given.size} values")
+    rank = round(given.size**0.5)
+    full = np.eye(3)
+    full[:rank, :rank] = given.reshape(rank, rank)
+    return full.ravel().tolist()

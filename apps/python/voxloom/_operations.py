@@ -1,0 +1,155 @@
+"""A function for each operation."""
+
+import collections
+import difflib
+import keyword
+from collections.abc import Callable
+from typing import Any
+
+from . import _native
+from ._graph import Node, call_later, call_now, new_call
+from ._image import image_from
+from ._parameters import NUMBER, PER_AXIS, number_text, per_axis_text, text_of
+from ._session import context, definitions, session
+from ._signatures import docstring_of, python_name, signature_of, takes_code
+from ._values import image_nodes, result_from, table_node
+
+
+class Caller:
+    """What a call needs of a schema, worked out once."""
+
+    def __init__(self, schema: _native.Schema) -> None:
+        self.name = schema.name
+        self.signature = signature_of(schema)
+        self.takes_code = takes_code(schema)
+        listed = [p for p in self.signature.parameters.values() if p.kind != p.VAR_KEYWORD]
+        names = [one.name for one in listed]
+        self.by_place = [one.name for one in listed if one.kind == one.POSITIONAL_OR_KEYWORD]
+        self.required = [one.name for one in listed if one.default is one.empty]
+        ports = [] if self.takes_code else schema.inputs
+        self.ports = {name: port.kind for name, port in zip(names, ports, strict=False)}
+        # For each of Python's names, the pipeline's and whether the value is along axes.
+        own = [(one.name, one.type in PER_AXIS) for one in schema.parameters]
+        self.parameters = dict(zip(names[len(ports) :], [*own, ("type", False)], strict=False))
+        self.outputs = [(port.name, port.kind) for port in schema.outputs]
+        fields = [python_name(name) for name, _ in self.outputs]
+        self.results = collections.namedtuple("Results", fields, rename=True)  # type: ignore[misc]
+        # A Python step may read variables that change, and should raise where it is called.
+        self.can_wait = [kind for _, kind in self.outputs] == ["image"] and not (
+            self.name in definitions or any(one.type == "file" for one in schema.parameters)
+        )
+
+    def call(self, positional: tuple[Any, ...], given: dict[str, Any]) -> Any:
+        if len(positional) > len(self.by_place):
+            raise self.mistake(f"takes at most {len(self.by_place)} arguments without a name")
+        for name, value in zip(self.by_place, positional, strict=False):
+            if name in given:
+                raise self.mistake(f"got two values for '{name}'")
+            given[name] = value
+        for name in self.required:
+            if given.get(name) is None:
+                raise self.mistake(f"needs '{name}'")
+        if self.takes_code:
+            return self.call_code(given)
+        nodes, only_images = self.take_inputs(given)
+        call = new_call(self.name, self.keys(given, nodes), nodes)
+        if self.can_wait and only_images:
+            return image_from(call_later(call))
+        if len(self.outputs) == 1:
+            return result_from(call_now(call)[0], self.outputs[0][1] == "scalar")
+        values = call_now(call, [name for name, _ in self.outputs])
+        scalars = [kind == "scalar" for _, kind in self.outputs]
+        return self.results(*map(result_from, values, scalars))
+
+    def mistake(self, text: str) -> TypeError:
+        return TypeError(f"{python_name(self.name)}() {text}")
+
+    def take_inputs(self, given: dict[str, Any]) -> tuple[list[Node], bool]:
+        values = [given.pop(name, None) for name in self.ports]
+        while values and values[-1] is None:
+            values.pop()
+        kinds = self.ports.values()
+        images = []
+        for name, kind, value in zip(self.ports, kinds, values, strict=False):
+            if value is None:
+                raise self.mistake(f"needs '{name}' if a later input is given")
+            if kind == "image" and not isinstance(value, NUMBER):
+                images.append(value)
+        made = image_nodes(images)
+        if len(made) == len(values):
+            return made, True
+        rest = iter(made)
+        nodes = []
+        for name, kind, value in zip(self.ports, kinds, values, strict=False):
+            if kind != "image":
+                nodes.append(table_node(value))
+            elif not isinstance(value, NUMBER):
+                nodes.append(next(rest))
+            elif not made:
+                raise self.mistake(f"needs an image or an array as '{name}', not a number")
+            elif "value" in self.parameters and len(nodes) == 1 == len(values) - 1:
+                # As a parameter, the number keeps its precision.
+                if given.setdefault("value", value) is not value:
+                    raise self.mistake(f"got a number both as '{name}' and as 'value'")
+            else:
+                filled = new_call("expr", {"code": number_text(value)}, made[:1], ["a"])
+                nodes.append(call_later(filled))
+        return nodes, all(kind == "image" for kind in kinds)
+
+    def keys(self, given: dict[str, Any], nodes: list[Node]) -> dict[str, str]:
+        keys = {}
+        for name, value in given.items():
+            if name not in self.parameters:
+                near = difflib.get_close_matches(name, list(self.signature.parameters), 1)
+                hint = f"; did you mean '{near[0]}'?" if near else ""
+                raise self.mistake(f"has no parameter '{name}'{hint}")
+            key, per_axis = self.parameters[name]
+            if per_axis and not isinstance(value, int | float | str | None):
+                is_image = nodes and not isinstance(nodes[0].value, _native.Table)
+                axes = nodes[0].describe().axes if is_image else None
+                keys[key] = per_axis_text(name, value, axes)
+            elif value is not None:
+                keys[key] = text_of(name, value)
+        return keys
+
+    def call_code(self, given: dict[str, Any]) -> Any:
+        values = {name: given.pop(name) for name in list(given) if name not in self.parameters}
+        numbers = {name: value for name, value in values.items() if isinstance(value, NUMBER)}
+        images = [name for name in values if name not in numbers]
+        if not images:
+            raise self.mistake("needs an image by name, as in expr('a + 1', a=image)")
+        nodes = image_nodes([values[name] for name in images])
+        keys = self.keys(given, nodes)
+        constants = "".join(f"{name} = {number_text(value)}\n" for name, value in numbers.items())
+        keys["code"] = constants + keys["code"]
+        return image_from(call_later(new_call(self.name, keys, nodes, images)))
+
+
+def _function_for(schema: _native.Schema) -> Callable[..., Any]:
+    caller = Caller(schema)
+
+    def function(*positional: Any, **named: Any) -> Any:
+        return caller.call(positional, named)
+
+    function.__name__ = function.__qualname__ = python_name(schema.name)
+    function.__module__ = "voxloom"
+    function.__doc__ = docstring_of(schema)
+    function.__annotations__ = {}
+    function.__dict__.update(__signature__=caller.signature, operation=schema.name)
+    return function
+
+
+def operation(name: str) -> Callable[..., Any]:
+    """The function of an operation, also where `voxloom.NAME` is something else."""
+    functions = session().functions
+    if name not in functions:
+        plain = name[:-1] if name.endswith("_") and keyword.iskeyword(name[:-1]) else name
+        if plain != name:
+            return operation(plain)
+        functions.setdefault(name, _function_for(context().operation(name)))
+    return functions[name]
+
+
+def operations() -> list[str]:
+    """The names of the operations' functions. Python's keywords get an underscore: `not_`."""
+    return [python_name(schema.name) for schema in context().operations()]

@@ -1,0 +1,115 @@
+"""Pipelines, and running one in memory."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from . import _native
+from ._files import read
+from ._functions import define
+from ._graph import Node, execute
+from ._parameters import NUMBER, flow, text_of
+from ._session import Path, current_selector
+from ._values import image_nodes, is_table, result_from, table_node
+
+
+class Pipeline:
+    """A pipeline from a file, from YAML text, or from a mapping with the file's sections.
+
+    `params` replaces values under the section of that name. All values are as in the file, so a
+    per-axis list is x, y, z here. In a mapping, a step's `op` may be a function.
+    """
+
+    def __init__(
+        self,
+        source: "Pipeline | Path | Mapping[str, Any]",
+        params: Mapping[str, Any] | None = None,
+    ) -> None:
+        # A file's absolute path or the text, from which a pickle is made.
+        self._source: str
+        self._params: dict[str, str] = {}
+        self._native: _native.Pipeline
+        if isinstance(source, Pipeline):
+            self._source = source._source
+            self._params.update(source._params)
+            self._native = source._native
+        elif isinstance(source, Mapping) or _is_text(source):
+            self._source = (
+                _text_for(source) if isinstance(source, Mapping) else str(source)
+            ) + "\n"
+            self._native = _native.Pipeline.parse(self._source)
+        else:
+            self._source = os.path.abspath(source)
+            self._native = _native.Pipeline.load(self._source)
+        for name, value in (params or {}).items():
+            self._params[name] = text_of(name, value)
+            self._native = self._native.with_parameter(name, self._params[name])
+
+    @property
+    def inputs(self) -> list[str]:
+        return self._native.inputs
+
+    @property
+    def outputs(self) -> list[str]:
+        return self._native.outputs
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Pipeline, (self._source, self._params)
+
+    def __repr__(self) -> str:
+        outputs = ", ".join(self.outputs) or "its last step"
+        return f"<voxloom.Pipeline from {', '.join(self.inputs) or 'nothing'} to {outputs}>"
+
+
+def _is_text(source: Any) -> bool:
+    if not isinstance(source, str | os.PathLike):
+        raise TypeError(
+            f"a pipeline is a path, YAML text or a mapping, not {type(source).__name__}"
+        )
+    looks_so = isinstance(source, str) and ("\n" in source or ": " in source or "{" in source[:1])
+    return looks_so and not os.path.exists(source)
+
+
+def _text_for(sections: Mapping[str, Any]) -> str:
+    """With each step on a line of its own, which an error will then show."""
+    lines = []
+    for key, section in sections.items():
+        if key in ("inputs", "outputs") and isinstance(section, list | tuple):
+            section = dict.fromkeys(section)
+        if key == "steps" and isinstance(section, list | tuple) and section:
+            lines += ["steps:", *(f"  - {flow(key, _named(step))}" for step in section)]
+        else:
+            lines.append(f"{flow(key, key)}: {flow(key, section)}")
+    return "\n".join(lines)
+
+
+def _named(step: Any) -> Any:
+    if not isinstance(step, Mapping) or not callable(function := step.get("op")):
+        return step
+    if not hasattr(function, "operation"):
+        # Named for the object, since two lambdas or closures may share a name. It is kept for good.
+        plain = getattr(function, "__name__", "").strip("<>") or "function"
+        function = define(function, name=f"{plain}_{id(function):x}", type=step.get("type"))
+    return {**step, "op": function.operation}
+
+
+def input_nodes(inputs: Mapping[str, Any]) -> dict[str, Node]:
+    nodes = {}
+    images = {}
+    for name, value in inputs.items():
+        if is_table(value) or isinstance(value, NUMBER):
+            nodes[name] = table_node(value)
+        else:
+            images[name] = read(value) if isinstance(value, str | os.PathLike) else value
+    return nodes | dict(zip(images, image_nodes(list(images.values())), strict=True))
+
+
+def run(pipeline: Pipeline | Path | Mapping[str, Any], /, **inputs: Any) -> dict[str, Any]:
+    """Runs a pipeline once and writes no file. Gives its outputs by name, or else its last step.
+
+    An input is an image, an array, a path, a table or a number. Those that are left out are read
+    from the pipeline's own paths.
+    """
+    native = (pipeline if isinstance(pipeline, Pipeline) else Pipeline(pipeline))._native
+    results = execute(native, input_nodes(inputs), current_selector())
+    return {name: result_from(results[name]) for name in native.outputs or results}
