@@ -11,4 +11,6 @@ target_link_libraries(voxloom_cli PRIVATE
   voxloom_presentation Voxloom::sdk Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
 voxloom_precompile(voxloom_cli <fmt/format.h> <nlohmann/json.hpp>)
 
+include(env/BuildFacts.cmake)
+
 install(TARGETS voxloom_cli EXPORT Voxloom RUNTIME DESTINATION bin)

@@ -127,6 +127,12 @@ po::options_description own_options(unsigned takes, CommandLine& line) {
     add("timeout", value(&line.timeout, "SECONDS"),
         "after which one call counts as a hang (default 60)");
   }
+  if ((takes & env_options) != 0) {
+    line.timeout = 15;
+    add("self-test", po::bool_switch(&line.self_test), "also check each device against the CPU");
+    add("timeout", value(&line.timeout, "SECONDS"),
+        "after which a silent driver or plugin counts as hanging (default 15)");
+  }
   if ((takes & verbose_option) != 0) {
     add("verbose,v", po::bool_switch(&line.verbose),
         "print the threading layer and all that each driver reports");

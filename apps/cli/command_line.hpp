@@ -33,6 +33,7 @@ struct CommandLine {
   std::string language = "c++";
   double timeout = 60;
   Words only;
+  bool self_test = false;
 };
 
 /// Groups of options, beyond those that every command takes.
@@ -44,7 +45,8 @@ enum Takes : unsigned {
   verbose_option = 16,
   resume_options = 32,
   template_options = 64,
-  check_options = 128
+  check_options = 128,
+  env_options = 256
 };
 
 struct Command {
@@ -55,6 +57,8 @@ struct Command {
   const char* summary;
   unsigned takes;
   ExitStatus (*run)(const CommandLine&, const voxloom::Context&);
+  /// In place of `run`, for a command that must outlive the failure of a context.
+  ExitStatus (*run_alone)(const CommandLine&) = nullptr;
 };
 
 /// Nothing if the user asked for help, which it has then printed.
@@ -74,6 +78,7 @@ ExitStatus bench(const CommandLine&, const voxloom::Context&);
 ExitStatus convert(const CommandLine&, const voxloom::Context&);
 ExitStatus info(const CommandLine&, const voxloom::Context&);
 ExitStatus devices(const CommandLine&, const voxloom::Context&);
+ExitStatus env(const CommandLine&);
 ExitStatus ops(const CommandLine&, const voxloom::Context&);
 ExitStatus formats(const CommandLine&, const voxloom::Context&);
 ExitStatus plugin_list(const CommandLine&, const voxloom::Context&);

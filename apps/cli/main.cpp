@@ -11,7 +11,7 @@ namespace {
 constexpr size_t any_number = SIZE_MAX;
 constexpr unsigned like_run = pipeline_options | run_options | resume_options;
 
-constexpr std::array<Command, 14> commands = {{
+constexpr std::array<Command, 15> commands = {{
     {"run", "FILE", 1, 1, "Runs a pipeline file.", like_run, run},
     {"apply", "OP INPUT... OUTPUT [NAME=VALUE]...", 2, any_number,
      "Runs one operation, without a pipeline file.", run_options, apply},
@@ -23,6 +23,8 @@ constexpr std::array<Command, 14> commands = {{
     {"convert", "IN OUT", 2, 2, "Copies an image to another format.", 0, convert},
     {"info", "FILE", 1, 1, "Describes an image.", 0, info},
     {"devices", "", 0, 0, "Lists the devices.", verbose_option, devices},
+    {"env", "", 0, 0, "Describes the installation and the machine, for a bug report.", env_options,
+     nullptr, env},
     {"ops", "[NAME]", 0, 1, "Lists the operations, or documents one.", 0, ops},
     {"formats", "", 0, 0, "Lists the file formats and their options.", 0, formats},
     {"schema", "", 0, 0, "Prints a JSON Schema of pipeline files, for editors.", 0, schema},
@@ -75,7 +77,11 @@ ExitStatus dispatch(Words words) {
         command != commands.end()) {
       words.erase(word);
       const auto line = parse_command_line(*command, words);
-      return line ? command->run(*line, voxloom::Context(line->options)) : all_done;
+      if (!line) {
+        return all_done;
+      }
+      return command->run != nullptr ? command->run(*line, voxloom::Context(line->options))
+                                     : command->run_alone(*line);
     }
   }
   fmt::print(stderr, "voxloom: '{}' is no command.\n\n", words[0]);

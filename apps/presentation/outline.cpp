@@ -15,8 +15,11 @@ std::string value_text(const Json& value) {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
-/// On one line.
-std::string line_text(const Json& value) {
+/// On one line. The key tells a number of bytes.
+std::string line_text(const std::string& key, const Json& value) {
+  if (value.is_number() && (key.ends_with("memory") || key.ends_with("size"))) {
+    return size_text(value.get<int64_t>());
+  }
   if (!value.is_array() || value.empty()) {
     return value_text(value);
   }
@@ -34,16 +37,17 @@ std::string block_text(const Json& value, const std::string& indent) {
   std::string nested;
   for (const auto& [key, item] : value.items()) {
     if (value.is_array() && item.is_object()) {
-      std::ranges::transform(item, std::back_inserter(rows.emplace_back()), [](const Json& cell) {
-        return cell.is_null() ? "" : line_text(cell);
-      });
+      Words& row = rows.emplace_back();
+      for (const auto& [column, cell] : item.items()) {
+        row.push_back(cell.is_null() ? "" : line_text(column, cell));
+      }
     } else if (value.is_array()) {
-      rows.push_back({line_text(item)});
+      rows.push_back({line_text(key, item)});
     } else if (item.is_structured() && !item.empty() &&
                (item.is_object() || item.front().is_object())) {
       nested += fmt::format("{}{}\n{}", indent, key, block_text(item, indent + "  "));
     } else {
-      rows.push_back({key, line_text(item)});
+      rows.push_back({key, line_text(key, item)});
     }
   }
   return rows_text(rows, indent) + nested;

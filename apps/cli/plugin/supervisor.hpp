@@ -1,7 +1,7 @@
 // Runs checks in a child process, which a crash or a hang costs only one of them.
 #pragma once
 
-#include "printing.hpp"
+#include "child.hpp"
 
 namespace cli {
 
@@ -9,9 +9,6 @@ namespace cli {
 struct Inapplicable : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
-
-/// A check says what it is about to try. That restarts the clock, and names a failure.
-using Announce = std::function<void(const std::string& attempt)>;
 
 struct Check {
   std::string name;
