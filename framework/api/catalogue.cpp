@@ -1,5 +1,6 @@
 // A context's operations, plugins, devices and threads.
 #include "api/access.hpp"
+#include "api/recent_runs.hpp"
 #include "batch/runtime.hpp"
 #include "io/formats.hpp"
 #include "plugin/layers.hpp"
@@ -96,7 +97,10 @@ voxloom::Device Context::device(const std::string& selector) const {
   return Access::make<voxloom::Device>(select_devices(runtime_->devices(), selector).front());
 }
 
-void Context::select_device(const std::string& selector) { runtime_->set_selector(selector); }
+void Context::select_device(const std::string& selector) {
+  runtime_->set_selector(selector);
+  recent_runs_->clear();
+}
 
 ThreadingInfo Context::threading() const {
   Threading& threading = runtime_->services().threading();

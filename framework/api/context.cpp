@@ -3,6 +3,7 @@
 #include "api/explanation.hpp"
 #include "api/given_tables.hpp"
 #include "api/memory_run.hpp"
+#include "api/recent_runs.hpp"
 #include "api/regions.hpp"
 #include "api/settings.hpp"
 #include "batch/batch.hpp"
@@ -81,7 +82,8 @@ auto with_run(const Context& context, Runtime& runtime, const Pipeline& pipeline
 std::string version() { return VOXLOOM_VERSION; }
 
 Context::Context(const Options& options)
-    : runtime_(std::make_shared<Runtime>(completed(options), masked_features())) {}
+    : runtime_(std::make_shared<Runtime>(completed(options), masked_features())),
+      recent_runs_(std::make_shared<RecentRuns>()) {}
 
 ImageInfo Context::describe(const std::filesystem::path& file) const {
   return at_boundary([&] {
@@ -148,8 +150,23 @@ Value Context::apply(const std::string& operation, const std::vector<Image>& inp
 
 Results Context::run(const Pipeline& pipeline, const Inputs& inputs,
                      const RunOptions& options) const {
-  return with_run(*this, *runtime_, pipeline, inputs, options,
-                  [](const MemoryRun& run) { return run.run(); });
+  const auto key = RecentRuns::key_of(pipeline, inputs, options);
+  const uint64_t generation = recent_runs_->generation();
+  if (std::optional<MemoryRun> known = key ? recent_runs_->find(*key) : std::nullopt) {
+    std::vector<Image> images;
+    images.reserve(inputs.size());
+    for (const FileBinding& input : key->pipeline->inputs) {
+      images.push_back(inputs.at(input.name));
+    }
+    known->set_inputs(images, options);
+    return at_boundary([&] { return known->run(); });
+  }
+  return with_run(*this, *runtime_, pipeline, inputs, options, [&](const MemoryRun& run) {
+    if (key) {
+      recent_runs_->keep(*key, run, generation);
+    }
+    return run.run();
+  });
 }
 
 Explanation Context::explain(const Pipeline& pipeline, const Inputs& inputs,

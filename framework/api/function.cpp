@@ -2,6 +2,7 @@
 #include <voxloom/sdk/operation_descriptor.hpp>
 
 #include "api/access.hpp"
+#include "api/recent_runs.hpp"
 #include "batch/runtime.hpp"
 #include "image/info.hpp"
 
@@ -125,6 +126,7 @@ void Context::define(const std::string& name, voxloom::Function function) {
   }
   const auto operation = std::make_shared<FunctionOperation>(name, std::move(function));
   runtime_->registry().add_operation({operation, operation->abi()});
+  recent_runs_->clear();
 }
 
 }  // namespace voxloom

@@ -27,6 +27,9 @@ MemoryRun::MemoryRun(const PipelineFile& file, const StepList& steps,
     return build_graph(file, steps, infos, runtime.registry(), runtime.services(), decisions);
   };
   Graph graph = build({});
+  // Below this, `auto` stays on the CPU whichever devices are open.
+  constexpr double small_work = 1e6;
+  repeatable_ = !graph.undecided && graph.files.empty() && work_of(graph) < small_work;
   PlanRequest request = runtime.request_for(
       options.device.empty() ? runtime.devices_for(work_of(graph))
                              : select_devices(runtime.devices(), options.device, work_of(graph)));
@@ -54,14 +57,30 @@ MemoryRun::MemoryRun(const PipelineFile& file, const StepList& steps,
         .table;
   });
   request.outputs = outputs_ = wanted_outputs(graph, options.regions);
-  plan_ = make_plan(std::move(graph), request, runtime.devices());
+  plan_ = std::make_shared<Plan>(make_plan(std::move(graph), request, runtime.devices()));
+  const auto is_native = [](const Stage& stage) { return stage.device->native(); };
+  repeatable_ = repeatable_ && std::ranges::all_of(plan_->stages, is_native);
+}
+
+void MemoryRun::set_inputs(const std::vector<Image>& inputs, const RunOptions& options) {
+  inputs_.clear();
+  for (const Image& image : inputs) {
+    inputs_.emplace(inputs_.size(), memory_store(Access::state(image)->view));
+  }
+  settings_.stop = options.stop;
+  settings_.on_progress = options.on_progress;
+  detach_ = options.detach;
 }
 
 Results MemoryRun::run() const {
-  std::vector<Outcome> outcomes = execute(plan_, inputs_, settings_);
+  std::vector<Outcome> outcomes = execute(*plan_, inputs_, settings_);
   Results results;
+  std::set<const Buffer*> used;
+  for (const auto& [value, store] : inputs_) {
+    used.insert(store->whole()->buffer.get());
+  }
   for (size_t index = 0; index < outcomes.size(); ++index) {
-    const GraphOutput& output = plan_.graph.outputs[index];
+    const GraphOutput& output = plan_->graph.outputs[index];
     if (!outcomes[index].image) {
       results.emplace(output.name, std::move(outcomes[index].table));
       continue;
@@ -69,19 +88,17 @@ Results MemoryRun::run() const {
     View view = *outcomes[index].image->whole();
     vx_image_info info = output.symbol.info;
     if (const std::optional<vx_region>& part = outputs_[index].part) {
-      view = extract(view, *part, (view.on_host() ? plan_.host : view.buffer->device)->lane());
+      view = extract(view, *part, (view.on_host() ? plan_->host : view.buffer->device)->lane());
       info = cropped(info, *part);
       view.region = vx::whole(info);
     }
-    const auto is_shared = [&](const auto& input) {
-      return input.second->whole()->buffer == view.buffer;
-    };
-    if (detach_ && std::ranges::any_of(inputs_, is_shared)) {
-      view = copied(view, (view.on_host() ? plan_.host : view.buffer->device)->lane());
+    // On a device, another library may be given a result's address, and write there.
+    if ((detach_ || !view.on_host()) && !used.insert(view.buffer.get()).second) {
+      view = copied(view, (view.on_host() ? plan_->host : view.buffer->device)->lane());
     }
     results.emplace(output.name, make_image(info, view));
   }
-  for (const auto& [device, bytes] : plan_.peak_bytes) {
+  for (const auto& [device, bytes] : plan_->peak_bytes) {
     device->lane().finish();
   }
   return results;

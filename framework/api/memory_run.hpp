@@ -13,17 +13,22 @@ class MemoryRun {
             Runtime& runtime, const RunOptions& options = {}, bool on_device = false);
 
   [[nodiscard]] const DevicePointer& device() const { return device_; }
-  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const Plan& plan() const { return *plan_; }
+  /// Whether it is small, and would be planned alike for any host images that are described alike.
+  [[nodiscard]] bool is_repeatable() const { return repeatable_; }
+  /// Turns a repeatable run to such images.
+  void set_inputs(const std::vector<Image>& inputs, const RunOptions& options);
   /// Returns when the devices are idle.
   [[nodiscard]] Results run() const;
 
  private:
-  Plan plan_;
+  std::shared_ptr<const Plan> plan_;
   DevicePointer device_;
   GivenStores inputs_;
   std::vector<Endpoint> outputs_;
   RunSettings settings_;
   bool detach_;
+  bool repeatable_ = false;
 };
 
 Benchmark benchmark(const MemoryRun& run, int repeats);

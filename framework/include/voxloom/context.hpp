@@ -22,8 +22,9 @@
 namespace voxloom {
 
 namespace host {
+class RecentRuns;
 class Runtime;
-}
+}  // namespace host
 
 VOXLOOM_API std::string version();
 
@@ -185,7 +186,10 @@ class VOXLOOM_API Context {
   [[nodiscard]] Benchmark bench(const Pipeline& pipeline, int repeats) const;
 
  private:
+  friend struct host::Access;
+
   std::shared_ptr<host::Runtime> runtime_;
+  std::shared_ptr<host::RecentRuns> recent_runs_;
 };
 
 }  // namespace voxloom
