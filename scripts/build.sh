@@ -14,23 +14,27 @@ build_product() {
   cmake --build "$build" --target apps/all plugins/all
 }
 
-build_everything() {
-  configure
-  cmake --build "$build"
+# Into build/python: what the tests compare with, and what the Python package's build needs.
+install_python_packages() {
+  local lists=("$root"/tests/{catalogue,python}/requirements.txt)
+  if ! cat "${lists[@]}" | cmp -s - "$build/python/requirements.txt"; then
+    install_packages "${python_packages[@]}"
+    python3 -m venv "$build/python"
+    "$build/python/bin/pip" install --quiet "${lists[@]/#/--requirement=}"
+    cat "${lists[@]}" >"$build/python/requirements.txt"
+    # Ninja then configures again, and finds nanobind.
+    [[ ! -f $build/CMakeCache.txt ]] || touch "$build/CMakeCache.txt"
+  fi
 }
 
-install_python_references() {
-  local wanted=$root/tests/catalogue/requirements.txt
-  if ! cmp -s "$wanted" "$build/python/requirements.txt"; then
-    python3 -m venv "$build/python"
-    "$build/python/bin/pip" install --quiet --requirement "$wanted"
-    cp "$wanted" "$build/python/"
-  fi
+build_everything() {
+  install_python_packages
+  configure
+  cmake --build "$build"
 }
 
 run_tests() {
   install_packages "${test_packages[@]}"
   build_everything
-  install_python_references
   ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$(nproc)" "$@"
 }

@@ -58,19 +58,15 @@ clang_tidy() {
     xargs -0 -n 2 -P "$(nproc)" bash -c 'tidy_file "$@"' tidy_file
 }
 
+# With the tests' packages at hand, mypy knows NumPy's types.
 lint_python() {
-  local files sources tools=$lint_folder/python
-  mapfile -d '' files < <(project_files '.*\.py')
-  ((${#files[@]} > 0)) || return 0
-  if [[ ! -x $tools/bin/mypy ]]; then
-    install_packages python3-venv
-    python3 -m venv "$tools" && "$tools/bin/pip" install --quiet mypy ruff || return
-  fi
-  (cd "$root" && "$tools/bin/ruff" check --no-cache "${files[@]}") || return
+  local files sources tools=$build/python/bin
+  mapfile -d '' files < <(project_files '.*\.(py|pyi|ipynb)')
+  (cd "$root" && "$tools/ruff" check --no-cache "${files[@]}") || return
   # Tests need no annotations.
-  mapfile -d '' sources < <(printf '%s\0' "${files[@]}" | grep -zvF "$root/tests/")
-  ((${#sources[@]} == 0)) ||
-    "$tools/bin/mypy" --cache-dir "$lint_folder/mypy" --ignore-missing-imports "${sources[@]}"
+  mapfile -d '' sources < <(project_files '.*\.pyi?' | grep -zvF "$root/tests/")
+  "$tools/mypy" --cache-dir "$lint_folder/mypy" --ignore-missing-imports --disallow-untyped-defs \
+    "${sources[@]}"
 }
 
 lint_shell() {

@@ -10,7 +10,8 @@ build_packages=(
   libblosc-dev libdeflate-dev libgdcm-dev libtiff-dev libzstd-dev zlib1g-dev
   libgmock-dev libgtest-dev
 )
-test_packages=(clang-19 git pkgconf python3-venv)
+test_packages=(clang-19 git pkgconf)
+python_packages=(python3-dev python3-venv)
 format_packages=(clang-format-19)
 lint_packages=(clang-format-19 clang-tidy-19 jq shellcheck)
 bundle_packages=(libegl1 libgl1 libglx0 libopengl0 libvulkan1 patchelf)

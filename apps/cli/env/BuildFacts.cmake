@@ -50,3 +50,4 @@ const char voxloom_packages[] = \"${found}\";
 ")
 target_sources(voxloom_cli PRIVATE
   ${commit_file} ${CMAKE_CURRENT_BINARY_DIR}/build_facts_$<CONFIG>.c)
+add_dependencies(voxloom_cli voxloom_commit)

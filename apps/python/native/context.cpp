@@ -43,24 +43,55 @@ std::string default_selector(const nb::dict& given) {
   return std::ranges::find(settings, "device", &Setting::name)->value;
 }
 
-nb::dict run(const Context& context, const Pipeline& pipeline, const Inputs& images, Tables tables,
-             const std::string& device, bool detach) {
-  RunOptions options = {.tables = std::move(tables), .device = device, .detach = detach};
-  Results results = interruptibly([&](const std::stop_token& stop) {
+/// Under "auto", images on a GPU stay there.
+std::string device_for(const Context& context, const Inputs& images, const std::string& selector) {
+  for (const auto& [name, image] : images) {
+    if (std::string id = image.device();
+        selector == "auto" && !id.empty() && context.device(id).is_gpu()) {
+      return id;
+    }
+  }
+  return selector;
+}
+
+Results results_of(const Context& context, const Pipeline& pipeline, const Inputs& images,
+                   RunOptions options, const std::string& selector) {
+  return interruptibly([&](const std::stop_token& stop) {
     options.stop = stop;
+    options.device = device_for(context, images, selector);
     return context.run(pipeline, images, options);
   });
+}
+
+nb::object object_of(Value& result) {
+  return std::visit([](auto& value) { return nb::cast(std::move(value)); }, result);
+}
+
+nb::dict run(const Context& context, const Pipeline& pipeline, const Inputs& images, Tables tables,
+             const std::string& selector, bool detach) {
+  RunOptions options = {.tables = std::move(tables), .detach = detach};
   nb::dict values;
-  for (auto& [name, result] : results) {
-    values[name.c_str()] =
-        std::visit([](auto& value) { return nb::cast(std::move(value)); }, result);
+  for (auto& [name, result] : results_of(context, pipeline, images, std::move(options), selector)) {
+    values[name.c_str()] = object_of(result);
   }
   return values;
 }
 
+/// For a pipeline with one result. `images` follows its inputs.
+nb::object apply_step(const Context& context, const Pipeline& pipeline, const nb::list& images,
+                      const std::string& selector, bool detach) {
+  Inputs inputs;
+  for (const std::string& name : pipeline.inputs()) {
+    inputs.emplace(name, nb::cast<const Image&>(images[inputs.size()]));
+  }
+  Results results = results_of(context, pipeline, inputs, {.detach = detach}, selector);
+  return object_of(results.begin()->second);
+}
+
 Explanation explain(const Context& context, const Pipeline& pipeline, const Inputs& images,
-                    const Tables& tables, const std::string& device) {
+                    const Tables& tables, const std::string& selector) {
   return interruptibly([&](const std::stop_token& stop) {
+    const std::string device = device_for(context, images, selector);
     return context.explain(pipeline, images, {.stop = stop, .tables = tables, .device = device});
   });
 }
@@ -98,6 +129,7 @@ void bind_context(nb::module_& module) {
       .def("write", write_value<Image>)
       .def("write", write_value<Table>)
       .def("run", run)
+      .def("apply", apply_step)
       .def("explain", explain)
       .def("outline", [](const Context& context, const Pipeline& pipeline,
                          const std::map<std::string, ImageInfo>& inputs) {

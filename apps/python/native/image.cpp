@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -25,6 +27,23 @@ void make_info(ImageInfo* info, int type, const std::vector<int64_t>& shape,
                        color};
 }
 
+/// The same for equal descriptions alone.
+nb::bytes key_of(const ImageInfo& info) {
+  const Geometry& grid = info.geometry;
+  std::string key = info.axes + ' ' + grid.unit + ' ';
+  const auto add = [&](const auto& value) {
+    key.append(reinterpret_cast<const char*>(&value), sizeof(value));
+  };
+  add(info.type);
+  add(info.color);
+  add(grid.spacing);
+  add(grid.origin);
+  add(grid.direction);
+  add(grid.time_step);
+  std::ranges::for_each(info.shape, add);
+  return nb::bytes(key.data(), key.size());
+}
+
 void bind_info(nb::module_& module) {
   const Geometry plain;
   nb::class_<ImageInfo>(module, "Info")
@@ -40,6 +59,7 @@ void bind_info(nb::module_& module) {
       .def_prop_ro("unit", [](const ImageInfo& info) { return info.geometry.unit; })
       .def_prop_ro("time_step", [](const ImageInfo& info) { return info.geometry.time_step; })
       .def_ro("color", &ImageInfo::color)
+      .def_prop_ro("key", key_of)
       .def("__reduce__", [](const ImageInfo& info) {
         const Geometry& grid = info.geometry;
         return nb::make_tuple(

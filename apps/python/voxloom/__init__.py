@@ -8,6 +8,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._calls import fused
 from ._devices import Device, device_info, devices, select_device, use_device
 from ._environment import Environment, env
 from ._errors import (
@@ -22,7 +23,6 @@ from ._errors import (
 )
 from ._files import read, write
 from ._functions import define
-from ._graph import fused
 from ._image import Image
 from ._operations import operation, operations
 from ._pipeline import Pipeline, run

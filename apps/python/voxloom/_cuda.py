@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from . import _native
+from ._calls import compute_readers
 from ._errors import UnsupportedError, UsageError
 from ._geometry import DTYPES, replaced, type_number
-from ._graph import Node, compute_readers
+from ._graph import Node
 from ._session import context
 
 # DLPack's device types.
@@ -74,8 +75,8 @@ def _read_interface(interface: dict[str, Any]) -> tuple[int, int, list[int], Any
     if not dtype.isnative or interface.get("mask") is not None:
         raise TypeError("an array on a GPU must have the machine's byte order and no mask")
     strides = interface.get("strides")
-    # Before version 3 there was no way to say which stream writes the array.
-    stream = interface.get("stream", None if interface["version"] >= 3 else ALL_STREAMS)
+    # Before version 3, a maker could not say which stream writes the array.
+    stream = interface.get("stream", ALL_STREAMS)
     return (
         interface["data"][0],
         type_number(dtype),
@@ -136,13 +137,14 @@ def lend(node: Node) -> _native.Image:
 
 def interface_of(node: Node) -> dict[str, Any]:
     image = lend(node)
-    node.value = image  # The interface names no owner, so the node has to keep the memory.
+    address = image.device_address()
+    node.lent = {address: image, **node.lent}
     return {
         "version": 3,
         "shape": tuple(image.info.shape),
         "typestr": DTYPES[image.info.type].str,
         # PyTorch refuses memory that is marked read-only.
-        "data": (image.device_address(), False),
+        "data": (address, False),
         "strides": None,
         "stream": None,
     }

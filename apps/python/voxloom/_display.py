@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _native
 from ._geometry import DTYPES, in_array_order
-from ._graph import Call, Node, call_now
+from ._graph import Node, Step, run_call
 
 LONGEST_SIDE = 512
 MOST_CHANNELS = 4
@@ -33,7 +33,7 @@ def _planes(node: Node) -> np.ndarray:
     image = node.current()
     for axis, index in _shown_indices(info).items():
         keys = {"axis": axis, "index": str(index)}
-        image = call_now(Call("slice", keys, [Node(image)], image.device or "cpu"))[0]
+        image = run_call(Step("slice", keys, 1), [Node(image)], image.device or "cpu")
     return image.array().reshape([lengths.get(axis, 1) for axis in "cyx"])[:MOST_CHANNELS]
 
 

@@ -29,7 +29,7 @@ class Environment(dict[str, Any]):
 def _python() -> dict[str, Any]:
     from importlib import metadata  # It is slow to import.
 
-    packages = {}
+    packages: dict[str, str] = {}
     for package in metadata.distributions():
         name = (package.metadata["Name"] or "").lower().replace("_", "-")
         ships_plugins = any(entry.group == "voxloom.plugins" for entry in package.entry_points)

@@ -9,6 +9,7 @@ import numpy as np
 
 from . import _cuda, _display, _itk, _native
 from ._arrays import info_beside, node_of
+from ._calls import call_later, code_step
 from ._devices import Device, selector_of
 from ._errors import UsageError
 from ._geometry import (
@@ -20,7 +21,7 @@ from ._geometry import (
     replaced,
     type_number,
 )
-from ._graph import Node, call_later, compute, new_call
+from ._graph import Node
 from ._operators import Operators
 from ._parameters import NUMBER, number_text
 from ._session import context
@@ -136,7 +137,6 @@ class Image(Operators):
 
     def compute(self) -> "Image":
         """Runs the calls that are still put off, and leaves the result on its device."""
-        compute([self._node])
         if self._node.value is None:
             self._node.current()
         return self
@@ -152,8 +152,8 @@ class Image(Operators):
         """Casts, rounding half to even and saturating. `bool` gives a mask."""
         if np.dtype(dtype) == bool:
             return self._combined("a != b", 0)
-        keys = {"type": DTYPES[type_number(dtype)].name, "code": "a"}
-        return image_from(call_later(new_call("expr", keys, [self._node], ["a"])))
+        step = code_step("a", type=DTYPES[type_number(dtype)].name)
+        return image_from(call_later(step, [self._node]))
 
     def to_simpleitk(self) -> Any:
         """A copy, in millimetres. Channels become a vector's components."""
@@ -167,12 +167,12 @@ class Image(Operators):
         if isinstance(other, np.ndarray) and other.ndim == 0:
             other = other[()]
         if isinstance(other, NUMBER):
-            keys = {"code": f"b = {number_text(other)}\n{code}"}
-            return image_from(call_later(new_call("expr", keys, [self._node], ["a"])))
+            step = code_step(f"b = {number_text(other)}\n{code}")
+            return image_from(call_later(step, [self._node]))
         if other is None or isinstance(other, str):
             return NotImplemented
         nodes = [self._node, node_beside(self._node, other)]
-        return image_from(call_later(new_call("expr", {"code": code}, nodes, ["a", "b"])))
+        return image_from(call_later(code_step(code, "ab"), nodes))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         array = self._node.current().array()

@@ -6,13 +6,18 @@ import keyword
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from . import _native
-from ._graph import Node, call_later, call_now, new_call
-from ._image import image_from
-from ._parameters import NUMBER, PER_AXIS, number_text, per_axis_text, text_of
+from ._calls import call_later, call_now, code_step, remember
+from ._graph import Node, Step
+from ._image import Image, image_from
+from ._parameters import NUMBER, PER_AXIS, number_text, per_axis_text, plain_key, text_of
 from ._session import context, definitions, session
 from ._signatures import docstring_of, python_name, signature_of, takes_code
 from ._values import image_nodes, result_from, table_node
+
+_USUAL_INPUTS = frozenset([Image, np.ndarray])
 
 
 class Caller:
@@ -38,8 +43,37 @@ class Caller:
         self.can_wait = [kind for _, kind in self.outputs] == ["image"] and not (
             self.name in definitions or any(one.type == "file" for one in schema.parameters)
         )
+        self.image_ports = len(ports) if set(self.ports.values()) == {"image"} else 0
+        self.steps: dict[tuple[Any, ...], Step] = {}
 
-    def call(self, positional: tuple[Any, ...], given: dict[str, Any]) -> Any:
+    def call(self, positional: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        """Checking and writing out the arguments takes longer than a small image's work."""
+        sources = positional[: self.image_ports]
+        text = plain_key(*positional[len(sources) :], *named.values())
+        if not (text and sources and _USUAL_INPUTS.issuperset(map(type, sources))):
+            return self.finish(*self.bind(positional, named))
+        nodes = image_nodes(sources)
+        key = (text, len(nodes), nodes[0].describe().axes, *named)
+        if step := self.steps.get(key):
+            return self.finish(step, nodes, True)
+        step, bound, only_images = self.bind(positional, named, nodes)
+        if bound is nodes:
+            remember(self.steps, key, step)
+        return self.finish(step, bound, only_images)
+
+    def finish(self, step: Step, nodes: list[Node], only_images: bool) -> Any:
+        if self.can_wait and only_images:
+            return image_from(call_later(step, nodes))
+        if len(self.outputs) == 1:
+            return result_from(call_now(step, nodes)[0], self.outputs[0][1] == "scalar")
+        values = call_now(step, nodes, [name for name, _ in self.outputs])
+        scalars = [kind == "scalar" for _, kind in self.outputs]
+        return self.results(*map(result_from, values, scalars))
+
+    def bind(
+        self, positional: tuple[Any, ...], given: dict[str, Any], made: list[Node] | None = None
+    ) -> tuple[Step, list[Node], bool]:
+        """Also says whether all inputs are images. `made` has nodes for those that are."""
         if len(positional) > len(self.by_place):
             raise self.mistake(f"takes at most {len(self.by_place)} arguments without a name")
         for name, value in zip(self.by_place, positional, strict=False):
@@ -50,21 +84,22 @@ class Caller:
             if given.get(name) is None:
                 raise self.mistake(f"needs '{name}'")
         if self.takes_code:
-            return self.call_code(given)
-        nodes, only_images = self.take_inputs(given)
-        call = new_call(self.name, self.keys(given, nodes), nodes)
-        if self.can_wait and only_images:
-            return image_from(call_later(call))
-        if len(self.outputs) == 1:
-            return result_from(call_now(call)[0], self.outputs[0][1] == "scalar")
-        values = call_now(call, [name for name, _ in self.outputs])
-        scalars = [kind == "scalar" for _, kind in self.outputs]
-        return self.results(*map(result_from, values, scalars))
+            return self.bind_code(given)
+        nodes, only_images = self.take_inputs(given, made)
+        return self.step_for(self.keys(given, nodes), len(nodes)), nodes, only_images
+
+    def step_for(self, keys: dict[str, str], input_count: int, *names: str) -> Step:
+        """The library keeps the plan of a small step that comes again."""
+        key = (input_count, names, *keys.items())
+        known = self.steps.get(key)
+        return known or remember(self.steps, key, Step(self.name, keys, input_count, names))
 
     def mistake(self, text: str) -> TypeError:
         return TypeError(f"{python_name(self.name)}() {text}")
 
-    def take_inputs(self, given: dict[str, Any]) -> tuple[list[Node], bool]:
+    def take_inputs(
+        self, given: dict[str, Any], made: list[Node] | None
+    ) -> tuple[list[Node], bool]:
         values = [given.pop(name, None) for name in self.ports]
         while values and values[-1] is None:
             values.pop()
@@ -75,7 +110,7 @@ class Caller:
                 raise self.mistake(f"needs '{name}' if a later input is given")
             if kind == "image" and not isinstance(value, NUMBER):
                 images.append(value)
-        made = image_nodes(images)
+        made = made if made and len(made) == len(images) else image_nodes(images)
         if len(made) == len(values):
             return made, True
         rest = iter(made)
@@ -92,8 +127,7 @@ class Caller:
                 if given.setdefault("value", value) is not value:
                     raise self.mistake(f"got a number both as '{name}' and as 'value'")
             else:
-                filled = new_call("expr", {"code": number_text(value)}, made[:1], ["a"])
-                nodes.append(call_later(filled))
+                nodes.append(call_later(code_step(number_text(value)), made[:1]))
         return nodes, all(kind == "image" for kind in kinds)
 
     def keys(self, given: dict[str, Any], nodes: list[Node]) -> dict[str, str]:
@@ -112,7 +146,7 @@ class Caller:
                 keys[key] = text_of(name, value)
         return keys
 
-    def call_code(self, given: dict[str, Any]) -> Any:
+    def bind_code(self, given: dict[str, Any]) -> tuple[Step, list[Node], bool]:
         values = {name: given.pop(name) for name in list(given) if name not in self.parameters}
         numbers = {name: value for name, value in values.items() if isinstance(value, NUMBER)}
         images = [name for name in values if name not in numbers]
@@ -122,7 +156,7 @@ class Caller:
         keys = self.keys(given, nodes)
         constants = "".join(f"{name} = {number_text(value)}\n" for name, value in numbers.items())
         keys["code"] = constants + keys["code"]
-        return image_from(call_later(new_call(self.name, keys, nodes, images)))
+        return self.step_for(keys, len(nodes), *images), nodes, True
 
 
 def _function_for(schema: _native.Schema) -> Callable[..., Any]:

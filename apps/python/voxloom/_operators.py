@@ -3,8 +3,29 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 if TYPE_CHECKING:
     from ._image import Image
+
+_REFLECTED: dict[np.ufunc, str] = {
+    np.add: "radd",
+    np.subtract: "rsub",
+    np.multiply: "rmul",
+    np.divide: "rtruediv",
+    np.floor_divide: "rfloordiv",
+    np.remainder: "rmod",
+    np.power: "rpow",
+    np.less: "gt",
+    np.less_equal: "ge",
+    np.greater: "lt",
+    np.greater_equal: "le",
+    np.equal: "eq",
+    np.not_equal: "ne",
+    np.bitwise_and: "rand",
+    np.bitwise_or: "ror",
+    np.bitwise_xor: "rxor",
+}
 
 
 def _binary(code: str) -> Callable[[Any, Any], "Image"]:
@@ -23,9 +44,6 @@ def _unary(code: str) -> Callable[[Any], "Image"]:
 
 class Operators:
     __slots__ = ()
-
-    # With it, NumPy's operators leave `array * image` to these.
-    __array_priority__ = 1000
 
     __add__ = __radd__ = _binary("a + b")
     __sub__ = _binary("a - b")
@@ -53,6 +71,18 @@ class Operators:
     __or__ = __ror__ = _binary("a or b")
     __xor__ = __rxor__ = _binary("(a != 0) != (b != 0)")
     __invert__ = _unary("not a")
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        """`array * image` arrives here, and gives an image. All else is NumPy's own work."""
+        if method == "__call__" and not options and ufunc in _REFLECTED:
+            if not isinstance(inputs[0], Operators):
+                return getattr(self, f"__{_REFLECTED[ufunc]}__")(inputs[0])
+        if any(isinstance(target, Operators) for target in options.get("out", ())):
+            raise TypeError("an image never changes; numpy.array(image) gives a copy that can")
+        if isinstance(options.get("where"), Operators):
+            options["where"] = np.asarray(options["where"], bool)
+        arrays = [np.asarray(one) if isinstance(one, Operators) else one for one in inputs]
+        return getattr(ufunc, method)(*arrays, **options)
 
     def __bool__(self) -> bool:
         raise ValueError("an image is neither true nor false; use numpy.any or numpy.all")

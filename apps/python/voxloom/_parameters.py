@@ -1,7 +1,6 @@
 """Python's values as the text that a pipeline file would have."""
 
 import json
-import numbers
 import os
 from collections.abc import Mapping
 from typing import Any
@@ -11,11 +10,24 @@ import numpy as np
 from ._geometry import by_axis
 
 PER_AXIS = ("per-axis", "length")
-NUMBER = (int, float, np.integer, np.floating, np.bool_)
+_WHOLE = (int, np.integer, np.bool_)
+NUMBER = (*_WHOLE, float, np.floating)
+_SCALARS = frozenset([int, float, str, bool, type(None)])
+_PLAIN = _SCALARS | {tuple, list, dict}
+
+
+def plain_key(*values: Any) -> str | None:
+    """Text that tells these values from all others, if they are of Python's own types."""
+    for value in values:
+        if type(value) not in _SCALARS:
+            items = value.values() if type(value) is dict else value
+            if type(value) not in _PLAIN or not _SCALARS.issuperset(map(type, items)):
+                return None
+    return repr(values)
 
 
 def number_text(value: Any) -> str:
-    return str(int(value)) if isinstance(value, numbers.Integral | np.bool_) else repr(float(value))
+    return str(int(value)) if isinstance(value, _WHOLE) else repr(float(value))
 
 
 def text_of(name: str, value: Any) -> str:

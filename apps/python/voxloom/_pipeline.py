@@ -90,7 +90,7 @@ def _named(step: Any) -> Any:
         # Named for the object, since two lambdas or closures may share a name. It is kept for good.
         plain = getattr(function, "__name__", "").strip("<>") or "function"
         function = define(function, name=f"{plain}_{id(function):x}", type=step.get("type"))
-    return {**step, "op": function.operation}
+    return {**step, "op": vars(function)["operation"]}
 
 
 def input_nodes(inputs: Mapping[str, Any]) -> dict[str, Node]:

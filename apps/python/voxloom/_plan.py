@@ -49,11 +49,11 @@ def explain(subject: Image | Pipeline | Path | Mapping[str, Any], /, **inputs: A
         if inputs:
             raise TypeError("explain takes inputs with a pipeline, but not with an image")
         if call := subject._node.call:
-            selector = call.selector
+            selector = call[2]
         program = Program()
-        pipeline = program.pipeline([program.add(subject._node), *program.kept])
+        pipeline = program.pipeline([program.add(subject._node)])
         nodes = program.inputs
     else:
         pipeline = Pipeline(subject)._native
         nodes = input_nodes(inputs)
-    return Plan(context().explain(pipeline, *split(nodes, selector)))
+    return Plan(context().explain(pipeline, *split(nodes), selector))

@@ -40,7 +40,7 @@ def session() -> Session:
 
 
 def context() -> _native.Context:
-    return session().context
+    return (_current.get(None) or session()).context
 
 
 def chosen_options() -> dict[str, Any]:
@@ -49,7 +49,7 @@ def chosen_options() -> dict[str, Any]:
 
 
 def current_selector() -> str:
-    return temporary_selector.get() or session().selector
+    return temporary_selector.get() or (_current.get(None) or session()).selector
 
 
 def configure(

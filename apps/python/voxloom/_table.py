@@ -87,7 +87,7 @@ class Table:
         return "\n".join([*map("  ".join, zip(*padded, strict=True)), self._size()])
 
     def _repr_html_(self) -> str:
-        rows = []
+        rows: list[str] = []
         for row in zip(*self._cells(), strict=True):
             tag = "td" if rows else "th"
             rows.append("".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row))
