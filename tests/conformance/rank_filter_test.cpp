@@ -117,6 +117,16 @@ TEST_P(RankFilters, SmallMedians) {
   }
 }
 
+TEST(RankNetworks, EveryBoxOnTheCpu) {
+  const voxloom::Context cpu({.device = "cpu"});
+  for (const Offset& radius :
+       {Offset{2, 2, 2}, {3, 3, 3}, {0, 3, 1}, {5, 6, 0}, {1, 11, 0}, {4, 0, 7}}) {
+    expect_filter(cpu, "median", random_image({19, 21, 35}, PixelType::uint8), {radius});
+  }
+  expect_filter(cpu, "median", random_image({37, 1100}, PixelType::int16), {{2, 2, 0}});
+  expect_filter(cpu, "median", random_image({19, 35, 141}, PixelType::float32), {{1, 1, 1}});
+}
+
 TEST_P(RankFilters, IntegersThatADoubleCannotHoldStayExact) {
   constexpr int64_t top = INT64_MAX;
   const Image image = row_of<int64_t>({INT64_MIN, top - 1, INT64_MIN, top - 3, top, top - 2});

@@ -1,15 +1,13 @@
 // C. Tomasi and R. Manduchi, "Bilateral filtering for gray and color images", 1998, with the window
 // and the table of weights of ITK's BilateralImageFilter.
 #include "bilateral.kernel.h"
+#include "bilateral_host.hpp"
 #include "filters.hpp"
-#include "voxels.hpp"
 
 namespace filters {
 namespace {
 
 constexpr double window_sigmas = 2.5;
-constexpr double range_sigmas = 4;
-constexpr int range_steps = 100;
 constexpr int64_t most_taps = 1 << 22;
 
 Extent radius_of(const vx::Step& step) {
@@ -47,15 +45,10 @@ double start_of(int level, double steps_per_value) {
   return gap;
 }
 
-struct Taps {
-  std::vector<int32_t> offsets;
-  std::vector<double> weights;
-};
-
-Taps taps_of(const vx::Step& step, const Padded& padded) {
+BilateralTaps taps_of(const vx::Step& step, const Padded& padded) {
   const Extent radius = radius_of(step);
   const auto sigma = step.per_axis("sigma");
-  Taps taps;
+  BilateralTaps taps;
   for (int64_t tap = 0, count = tap_count(step); tap < count; ++tap) {
     Extent steps{};
     double squares = 0;
@@ -74,6 +67,12 @@ Taps taps_of(const vx::Step& step, const Padded& padded) {
 void run(const vx::Call& call) {
   const vx_type type = call.output().type;
   const double steps_per_value = range_steps / (range_sigmas * call.number("range_sigma"));
+  const Padded padded(call, radius_of(call));
+  const BilateralTaps taps = taps_of(call, padded);
+  if (call.native() && type == VX_FLOAT32) {
+    bilateral_on_host(call, padded, taps, steps_per_value);
+    return;
+  }
   std::vector<double> starts;
   std::vector<double> likeness;
   for (int level = 0; level <= range_steps; ++level) {
@@ -82,8 +81,6 @@ void run(const vx::Call& call) {
     likeness.push_back(std::exp(-std::pow(level * range_sigmas / range_steps, 2) / 2));
   }
   likeness.back() = 0;
-  const Padded padded(call, radius_of(call));
-  const Taps taps = taps_of(call, padded);
   const int64_t count = tap_count(call);
   const int64_t kept = count > most_turns ? vx::element_count(call.region()) : 1;
   const auto sums = call.scratch<std::byte>(kept * vx::type_bytes(type));

@@ -58,13 +58,17 @@ int64_t Padded::offset(const Extent& steps) const {
   return (steps[VX_Z] * region_.extent[VX_Y] + steps[VX_Y]) * region_.extent[VX_X] + steps[VX_X];
 }
 
-vx::Bindings Padded::bindings(const vx_region& part) const {
+int64_t Padded::corner_of(const vx_region& part) const {
   Extent corner{};
   for (int axis = VX_X; axis <= VX_Z; ++axis) {
     corner[axis] = part.start[axis] - region_.start[axis];
   }
+  return offset(corner);
+}
+
+vx::Bindings Padded::bindings(const vx_region& part) const {
   return {{"Real", vx::type(type_)},        {"width", part.extent[VX_X]},
-          {"height", part.extent[VX_Y]},    {"corner", offset(corner)},
+          {"height", part.extent[VX_Y]},    {"corner", corner_of(part)},
           {"row_pitch", offset({0, 1, 0})}, {"plane_pitch", offset({0, 0, 1})}};
 }
 

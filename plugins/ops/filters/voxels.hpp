@@ -28,6 +28,8 @@ class Padded {
 
   [[nodiscard]] const vx::Scratch<std::byte>& values() const { return values_; }
   [[nodiscard]] int64_t offset(const Extent& steps) const;
+  /// The offset of the first voxel of a part of the padded region.
+  [[nodiscard]] int64_t corner_of(const vx_region& part) const;
   /// What padded_voxel.kernel declares, for threads that cover a part of the padded region.
   [[nodiscard]] vx::Bindings bindings(const vx_region& part) const;
 

@@ -32,6 +32,12 @@ HWY_INLINE void block(D d, const T* const* rows, std::span<const T> weights, T* 
     for (int column = 0; column < width; ++column) {
       values[column] = hn::LoadU(d, rows[row] + x + column * lanes);
     }
+    if constexpr (height > 1) {
+      // The processor follows only a few rows by itself.
+      for (int64_t ahead = 0; ahead < width * lanes; ahead += 64 / sizeof(T)) {
+        __builtin_prefetch(rows[row] + x + width * lanes + ahead);
+      }
+    }
     for (int result = first; result <= last; ++result) {
       const auto weight = hn::Set(d, weights[row - result]);
       for (int column = 0; column < width; ++column) {

@@ -12,6 +12,8 @@ struct WindowRow {
   int32_t y;
   int32_t z;
   int32_t reach;
+
+  bool operator==(const WindowRow&) const = default;
 };
 
 struct Window {
@@ -25,6 +27,10 @@ struct Window {
   /// How many values come before the one that COMBINE_RANK picks.
   int64_t rank;
 
+  bool operator==(const Window&) const = default;
+  [[nodiscard]] bool is_box() const {
+    return size == (2 * radius[VX_X] + 1) * (2 * radius[VX_Y] + 1) * (2 * radius[VX_Z] + 1);
+  }
   /// Whether a minimum or maximum is cheaper a row at a time than a voxel at a time.
   [[nodiscard]] bool goes_by_runs() const { return combine != COMBINE_RANK && size > 125; }
 };

@@ -1,19 +1,23 @@
 #include <bit>
 
-#include "median_small.kernel.h"
+#include "rank_network.hpp"
 #include "voxels.hpp"
 #include "window.hpp"
+#include "window_network.kernel.h"
 #include "window_pick.kernel.h"
 #include "window_runs.kernel.h"
 
 namespace filters {
 namespace {
 
-constexpr int64_t most_in_registers = 49;
-
-vx::Bindings image_bindings(const vx::Call& call, const Window& window) {
+/// All that window_keys.kernel declares.
+vx::Bindings key_bindings(const vx::Call& call, const Window& window) {
+  const auto bytes = static_cast<uint64_t>(vx::type_bytes(call.input().type));
   return voxel_bindings(call, call.input().type, window.border, call.region()) +
-         vx::Bindings{{"source", vx::input()}, {"target", vx::output()}};
+         vx::Bindings{{"Key", vx::type(VX_UINT8 + 2 * std::countr_zero(bytes))},
+                      {"COMBINE", window.combine},
+                      {"source", vx::input()},
+                      {"target", vx::output()}};
 }
 
 int64_t widened_bytes(const vx::Step& step, const vx_region& region) {
@@ -63,14 +67,11 @@ void pick_by_bits(const vx::Call& call, const Window& window) {
   const auto keys = call.scratch<std::byte>(kept * bytes);
   const auto counts = call.scratch<uint32_t>(kept);
   const auto rows = call.upload(window.rows);
-  const vx_type key_type = VX_UINT8 + 2 * std::countr_zero(static_cast<uint64_t>(bytes));
-  const vx::Bindings same = image_bindings(call, window) + vx::Bindings{{"Key", vx::type(key_type)},
-                                                                        {"COMBINE", window.combine},
-                                                                        {"row_count", row_count},
-                                                                        {"rank", window.rank},
-                                                                        {"window", rows},
-                                                                        {"kept_keys", keys},
-                                                                        {"kept_counts", counts}};
+  const vx::Bindings same = key_bindings(call, window) + vx::Bindings{{"row_count", row_count},
+                                                                      {"rank", window.rank},
+                                                                      {"window", rows},
+                                                                      {"kept_keys", keys},
+                                                                      {"kept_counts", counts}};
   for (int64_t bit = bits - 1; bit >= 0; bit -= bits_at_once) {
     for (int64_t row = 0; row < row_count; row += rows_at_once) {
       call.progress(1 - static_cast<double>(bit + 1) / static_cast<double>(bits));
@@ -81,6 +82,46 @@ void pick_by_bits(const vx::Call& call, const Window& window) {
                                       {"end_row", std::min(row + rows_at_once, row_count)}});
     }
   }
+}
+
+/// Whether a window fits a thread's registers. Drivers for CPUs compile long kernels slowly.
+bool goes_by_network(const vx::Call& call, const Window& window) {
+  const bool has_room =
+      (call.device().flags & VX_DEVICE_GPU) != 0 && vx::type_bytes(call.input().type) <= 4;
+  return window.combine == COMBINE_RANK && window.size <= (has_room ? 125 : 49);
+}
+
+struct NetworkKernel {
+  Window window;
+  bool has_nans;
+  std::array<int64_t, 3> tile;
+  std::string text;
+};
+
+/// Writing the text may take longer than running it, so each thread keeps its last.
+const NetworkKernel& network_kernel(const Window& window, bool has_nans) {
+  thread_local NetworkKernel last{};
+  if (last.window != window || last.has_nans != has_nans) {
+    const int64_t height = window.radius[VX_Z] == 0 ? 4 : (window.size <= 49 ? 2 : 1);
+    const RankNetwork network = rank_network(window, height, 4, has_nans);
+    last = {window, has_nans, network.tile,
+            macro_of("NETWORK", network) + window_network_kernel.text};
+  }
+  return last;
+}
+
+void pick_by_network(const vx::Call& call, const Window& window) {
+  const NetworkKernel& network = network_kernel(window, vx::is_float(call.input().type));
+  vx_kernel kernel = window_network_kernel;
+  kernel.text = network.text.c_str();
+  vx_region tiles = call.region();
+  for (const int axis : {VX_Y, VX_Z}) {
+    tiles.extent[axis] = vx::divide_up(tiles.extent[axis], network.tile[axis]);
+  }
+  call.launch(kernel, vx::voxel_grid(tiles),
+              key_bindings(call, window) + vx::Bindings{{"TILE_HEIGHT", network.tile[VX_Y]},
+                                                        {"TILE_DEPTH", network.tile[VX_Z]},
+                                                        {"depth_out", call.region().extent[VX_Z]}});
 }
 
 }  // namespace
@@ -101,17 +142,11 @@ int64_t window_scratch(const vx::Step& step, int combine, const vx_device_info& 
 void pick_with_kernels(const vx::Call& call, const Window& window) {
   if (window.goes_by_runs()) {
     pick_by_runs(call, window);
-    return;
-  }
-  if (window.combine != COMBINE_RANK || !is_box(call) || window.size > most_in_registers ||
-      window.size == 1 || window.rank != window.size / 2) {
+  } else if (goes_by_network(call, window)) {
+    pick_by_network(call, window);
+  } else {
     pick_by_bits(call, window);
-    return;
   }
-  call.launch(median_small_kernel, vx::voxel_grid(call.region()),
-              image_bindings(call, window) + vx::Bindings{{"RADIUS_X", window.radius[VX_X]},
-                                                          {"RADIUS_Y", window.radius[VX_Y]},
-                                                          {"RADIUS_Z", window.radius[VX_Z]}});
 }
 
 }  // namespace filters

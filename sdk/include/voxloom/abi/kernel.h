@@ -31,7 +31,7 @@ typedef struct vx_native_value {
   vx_scalar scalar; /* scalars, constants, and types in `scalar.type` */
 } vx_native_value;
 
-/* Static, like all that it points to. */
+/* It and all that it points to need last only for the launch, so a text may be made for one. */
 typedef struct vx_kernel {
   uint32_t size;
   const char* name;

@@ -1,0 +1,117 @@
+// It computes the weight of a step, since that is faster than a vector's look-up.
+#include "bilateral_host.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "bilateral_host.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace filters::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// exp(-(level * range_sigmas / range_steps)^2 / 2), as the 16th power of a short series. It is off
+/// by less than 2e-6.
+template <class D>
+HWY_INLINE hn::Vec<D> likeness_of(D tag, hn::Vec<D> level) {
+  constexpr double sigmas_per_step = range_sigmas / range_steps;
+  constexpr auto scale = static_cast<float>(-sigmas_per_step * sigmas_per_step / 32);
+  const auto x = hn::Mul(hn::Mul(level, level), hn::Set(tag, scale));
+  auto power = hn::Set(tag, 1.0F / 120);
+  for (const float coefficient : {1.0F / 24, 1.0F / 6, 1.0F / 2, 1.0F, 1.0F}) {
+    power = hn::MulAdd(power, x, hn::Set(tag, coefficient));
+  }
+  for (int squaring = 0; squaring < 4; ++squaring) {
+    power = hn::Mul(power, power);
+  }
+  return hn::IfThenElseZero(hn::Lt(level, hn::Set(tag, range_steps)), power);
+}
+
+/// The step of a difference. ITK multiplies in double precision, and so does this where a float's
+/// product lies too near the start of a step to tell.
+template <class D>
+HWY_INLINE hn::Vec<D> level_of(D tag, hn::Vec<D> difference, double steps_per_value) {
+  const auto factor = hn::Set(tag, static_cast<float>(steps_per_value));
+  const auto beyond = hn::Set(tag, range_steps + 0.5F);
+  const auto product = hn::Mul(hn::Abs(difference), factor);
+  const auto steps = hn::IfThenElse(hn::Lt(product, beyond), product, beyond);
+  const auto level = hn::Floor(hn::Mul(steps, hn::Set(tag, 1 + 3e-7F)));
+  if (HWY_LIKELY(hn::AllTrue(tag, hn::Le(level, hn::Mul(steps, hn::Set(tag, 1 - 3e-7F)))))) {
+    return level;
+  }
+  std::array<float, hn::MaxLanes(tag)> each;
+  hn::StoreU(hn::Abs(difference), tag, each.data());
+  for (float& gap : each) {
+    const double exact = gap * steps_per_value;
+    gap = exact < range_steps ? static_cast<float>(static_cast<int>(exact)) : range_steps;
+  }
+  return hn::LoadU(tag, each.data());
+}
+
+template <class D>
+void filter_vector(D tag, const float* centres, std::span<const int32_t> offsets,
+                   const float* nearness, double steps_per_value, float* results) {
+  const auto own = hn::LoadU(tag, centres);
+  auto sum = hn::Zero(tag);
+  auto weights = hn::Zero(tag);
+  for (const int32_t offset : offsets) {
+    const auto difference = hn::Sub(hn::LoadU(tag, centres + offset), own);
+    const auto likeness = likeness_of(tag, level_of(tag, difference, steps_per_value));
+    const auto weight = hn::Mul(hn::Set(tag, *nearness++), likeness);
+    sum = hn::MulAdd(weight, difference, sum);
+    weights = hn::Add(weights, weight);
+  }
+  hn::StoreU(hn::Add(own, hn::Div(sum, weights)), tag, results);
+}
+
+void filter_piece(const float* centres, std::span<const int32_t> offsets, const float* nearness,
+                  double steps_per_value, int64_t count, float* results) {
+  const hn::CappedTag<float, 16> tag;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(tag));
+  for (int64_t x = 0; x < count; x += count < lanes ? 1 : lanes) {
+    if (count < lanes) {
+      filter_vector(hn::CappedTag<float, 1>(), centres + x, offsets, nearness, steps_per_value,
+                    results + x);
+    } else {
+      const int64_t first = std::min(x, count - lanes);
+      filter_vector(tag, centres + first, offsets, nearness, steps_per_value, results + first);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace filters::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace filters {
+
+HWY_EXPORT(filter_piece);
+
+void bilateral_on_host(const vx::Call& call, const Padded& padded, const BilateralTaps& taps,
+                       double steps_per_value) {
+  constexpr int64_t piece = 1024;
+  const std::vector<float> nearness(taps.weights.begin(), taps.weights.end());
+  const int64_t* extent = call.region().extent;
+  const int64_t rows = extent[VX_Y] * extent[VX_Z];
+  const float* corner =
+      reinterpret_cast<const float*>(padded.values().data()) + padded.corner_of(call.region());
+  const auto writer = call.writer<float>();
+  vx::parallel_for(call.host(), rows, [&](int64_t row, int) {
+    call.progress(static_cast<double>(row) / static_cast<double>(rows));
+    std::array<float, piece> spare;
+    for (int64_t x = 0; x < extent[VX_X]; x += piece) {
+      const int64_t count = std::min(piece, extent[VX_X] - x);
+      const float* centres = corner + padded.offset({x, row % extent[VX_Y], row / extent[VX_Y]});
+      writer.write(row * extent[VX_X] + x, count, spare.data(), [&](float* results) {
+        HWY_DYNAMIC_DISPATCH(filter_piece)(centres, taps.offsets, nearness.data(), steps_per_value,
+                                           count, results);
+      });
+    }
+  });
+}
+
+}  // namespace filters
+#endif

@@ -1,0 +1,20 @@
+// The native twin of bilateral.kernel, for float32.
+#pragma once
+
+#include "voxels.hpp"
+
+namespace filters {
+
+/// Differences of this many `range_sigma` have no weight, and those below fall into so many steps.
+inline constexpr double range_sigmas = 4;
+inline constexpr int range_steps = 100;
+
+struct BilateralTaps {
+  std::vector<int32_t> offsets;
+  std::vector<double> weights;
+};
+
+void bilateral_on_host(const vx::Call& call, const Padded& padded, const BilateralTaps& taps,
+                       double steps_per_value);
+
+}  // namespace filters
