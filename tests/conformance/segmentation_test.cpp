@@ -144,11 +144,22 @@ TEST_P(Distance, IsInfiniteWithoutBackground) {
 }
 
 TEST_P(Distance, AlongVeryLongLines) {
-  for (const Shape& shape : {Shape{70'001}, {3, 12'007}, {12'007, 3}, {12'007, 1, 2}}) {
+  for (const Shape& shape : {Shape{1'000'003}, {3, 12'007}, {12'007, 3}, {12'007, 1, 2}}) {
     Volume mask(shape, 1);
     mask.values[1] = 0;
     mask.values[mask.values.size() / 20] = 0;
     expect_distances(context(), mask);
+  }
+}
+
+TEST_P(Distance, NearAndFarInNeighbouringLines) {
+  for (const Shape& shape : {Shape{211, 173}, {151, 3, 141}}) {
+    Volume mask(shape, 1);
+    for (const size_t place : {size_t{5}, mask.values.size() / 3, mask.values.size() - 100}) {
+      mask.values[place] = 0;
+    }
+    expect_distances(context(), mask);
+    expect_distances(context(), mask, {3.1, 1, 1.2});
   }
 }
 

@@ -4,7 +4,6 @@
 
 #include <voxloom/sdk/passes.hpp>
 
-#include "distance_lines.kernel.h"
 #include "segmentation.hpp"
 
 namespace segmentation {
@@ -15,47 +14,31 @@ double finest_spacing(const vx_image_info& image) {
   return *std::min_element(image.spacing, image.spacing + vx::spatial_rank(image));
 }
 
-void spread_with_kernel(const vx::Call& call, const Lines& lines) {
-  constexpr int64_t most_turns = 30'000;
-  const int64_t count = lines.stride * lines.layers;
-  const auto sites = call.scratch<int32_t>(count * lines.places);
-  const auto starts = call.scratch<int32_t>(count * lines.places);
-  const auto progress = call.scratch<int32_t>(3 * count);
-  progress.fill(0);
-  // Each place is taken, dropped and given at most once.
-  for (int64_t turns = 0; turns < 3 * lines.places; turns += most_turns) {
-    call.launch(distance_lines_kernel, vx::line_grid(count),
-                {{"stride", lines.stride},
-                 {"places", lines.places},
-                 {"lines", count},
-                 {"weight", lines.weight},
-                 {"turns", most_turns},
-                 {"source", vx::input()},
-                 {"target", vx::output()},
-                 {"sites", sites},
-                 {"starts", starts},
-                 {"progress", progress}});
-  }
-}
-
 void spread(const vx::Call& call) {
   const auto axis = static_cast<int>(call.choice("axis"));
   const vx::Passes pass(call, VX_FLOAT32);
   const double ratio = call.input().spacing[axis] / finest_spacing(call.input());
   const Lines lines{pass.stride(axis), pass.length_in(axis), pass.layers(axis),
                     static_cast<float>(ratio * ratio)};
-  (call.native() ? spread_on_host : spread_with_kernel)(call, lines);
+  if (axis == VX_X) {
+    (call.native() ? start_on_host : start_with_kernels)(call, lines);
+  } else {
+    (call.native() ? spread_on_host : spread_with_kernels)(call, lines);
+  }
 }
 
 int64_t scratch_bytes(const vx::Step& step, const vx_device_info& device, const vx_region& region) {
   const int64_t voxels = vx::element_count(region);
-  return (device.flags & VX_DEVICE_NATIVE) != 0
-             ? 0
-             : 8 * voxels + 12 * voxels / region.extent[step.choice("axis")];
+  const int64_t lines = voxels / region.extent[step.choice("axis")];
+  if ((device.flags & VX_DEVICE_NATIVE) != 0) {
+    return 0;
+  }
+  return step.choice("axis") == VX_X ? 12 * (voxels / 32 + lines) : 8 * voxels + 16 * lines;
 }
 
 std::string steps(const vx::Step& step) {
-  std::string text = "- {id: start, op: expr, code: 'where(mask, inf, 0)'}\n";
+  std::string text =
+      step.input().type == VX_UINT8 ? "" : "- {id: set, op: expr, code: 'mask != 0'}\n";
   for (const char axis : vx::axis_letters.substr(0, vx::spatial_rank(step.input()))) {
     text += vx::text("- {id: along_", axis, ", op: distance_along, axis: ", axis, "}\n");
   }
@@ -69,9 +52,10 @@ std::string steps(const vx::Step& step) {
 vx::Operation distance_along() {
   return {
       .name = "distance_along",
-      .summary = "Spreads squared distances along one axis.",
+      .summary = "Squared distances along x from a mask, or spread along another axis.",
       .parameters = {{"axis", VX_PARAMETER_CHOICE, "", nullptr, {"x", "y", "z"}}},
       .flags = vx::on_every_device | VX_OPERATION_READS_ROWS | VX_OPERATION_INTERNAL,
+      .infer = [](const vx::Step&, vx::Outputs outputs) { outputs[0]->type = VX_FLOAT32; },
       .tiling = VX_TILING_LINES,
       .line_axes =
           [](const vx::Step& step) { return vx::axis_bit(static_cast<int>(step.choice("axis"))); },

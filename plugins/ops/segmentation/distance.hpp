@@ -1,5 +1,10 @@
-// One axis of the squared distance transform: each voxel gets the least, over its line, of a value
-// plus `weight` times the squared distance to it (Felzenszwalb and Huttenlocher, 2012).
+// The squared distance transform, an axis at a time. Along x, each voxel gets `weight` times the
+// squared distance to a voxel that is not set. Along the others, it gets the least, over its line,
+// of a value plus that.
+//
+// Most voxels find that least value near them, by a search that suits vectors. A line where one
+// does not takes the lower envelope of its parabolas instead (Felzenszwalb and Huttenlocher, 2012),
+// in a time that does not depend on the distances.
 #pragma once
 
 #include <voxloom/sdk/operation.hpp>
@@ -14,6 +19,11 @@ struct Lines {
   float weight;
 };
 
+/// For lines along x, from a mask of uint8.
+void start_on_host(const vx::Call& call, const Lines& lines);
+void start_with_kernels(const vx::Call& call, const Lines& lines);
+
 void spread_on_host(const vx::Call& call, const Lines& lines);
+void spread_with_kernels(const vx::Call& call, const Lines& lines);
 
 }  // namespace segmentation
