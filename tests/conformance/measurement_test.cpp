@@ -161,6 +161,18 @@ TEST_P(Measure, ASmallSpreadAroundALargeMean) {
   expect_table(context(), {labels, Volume(shape, 0.1).image(PixelType::float32)});
 }
 
+TEST_P(Measure, LargeObjectsWithValuesOfManyMagnitudes) {
+  const Shape shape = {23, 97, 131};
+  const Volume values = noise(shape, -1, 1);
+  const Image labels = ids(values.mapped([](int64_t x, int64_t, int64_t) { return x / 50 + 1; }));
+  Volume image = values.mapped([&](auto... at) {
+    return std::pow(values.at(at...), 9) + 1e-3 * std::abs(values.at(at...));
+  });
+  image.values[777] = not_a_number;
+  expect_table(context(), {labels, image.image(PixelType::float32)});
+  expect_table(context(), {labels, random_image(shape, PixelType::uint16)});
+}
+
 TEST_P(Measure, AnyIdAndMoreOfThemThanTheFirstTableHolds) {
   Volume labels = noise({5, 37, 61}, 0, 0x1p32);
   labels.values[3] = labels.values[999] = UINT32_MAX;

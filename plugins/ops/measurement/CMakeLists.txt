@@ -1,7 +1,7 @@
 find_package(Boost 1.74 REQUIRED)
 voxloom_bundled_plugin(ops_measurement
   SOURCES agreement.cpp measure.cpp moments.cpp moments_host.cpp moments_kernel.cpp pairs.cpp
-    plugin.cpp points.cpp runs.cpp shape.cpp
+    plugin.cpp points.cpp records.cpp row_runs.cpp runs.cpp shape.cpp
   KERNELS runs.kernel
   GPU_KERNELS measure.kernel
-  LIBRARIES Boost::headers)
+  LIBRARIES Boost::headers voxloom_vector_code)

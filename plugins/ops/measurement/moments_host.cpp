@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "moments.hpp"
+#include "row_runs.hpp"
 
 namespace measurement {
 namespace {
@@ -38,9 +39,17 @@ class Accumulator {
  public:
   void add_row(const uint32_t* labels, const Value* values, int64_t count,
                std::array<int64_t, 3> at) {
-    for (int64_t start = 0, end = 0; start < count; start = end) {
+    // Which values will be read is too irregular for the processor to foresee.
+    if constexpr (!std::is_void_v<Value>) {
+      for (int64_t x = 0; x < count; x += 64 / sizeof(Value)) {
+        __builtin_prefetch(values + x + 2 * count);
+      }
+    }
+    const int64_t runs = find_runs(labels, count, starts_.data());
+    for (int64_t run = 0; run < runs; ++run) {
+      const int64_t start = starts_[run];
+      const int64_t end = starts_[run + 1];
       const uint32_t label = labels[start];
-      end = end_of_run(labels, start, count);
       if (label == 0) {
         continue;
       }
@@ -76,20 +85,6 @@ class Accumulator {
     Real distances = 0;
     Real squares = 0;
   };
-
-  static int64_t end_of_run(const uint32_t* labels, int64_t end, int64_t count) {
-    const uint32_t label = labels[end];
-    const auto four_more = [&](const uint32_t* next) {
-      return ((next[0] ^ label) | (next[1] ^ label) | (next[2] ^ label) | (next[3] ^ label)) == 0;
-    };
-    while (end + 4 <= count && four_more(labels + end)) {
-      end += 4;
-    }
-    while (end < count && labels[end] == label) {
-      ++end;
-    }
-    return end;
-  }
 
   Entry& entry_for(uint32_t label) {
     auto& [known, entry] = recent_[label % recent_.size()];
@@ -132,23 +127,68 @@ class Accumulator {
     moments.greatest = std::max(moments.greatest, static_cast<double>(greatest));
   }
 
+  /// Gives how many values it took from the start: none of a short run, or of one with a NaN.
+  static int64_t add_in_vectors(Entry& entry, std::span<const float> values) {
+    const int64_t count = std::ssize(values) / summed_at_once * summed_at_once;
+    if (count < 3 * summed_at_once) {
+      return 0;
+    }
+    const RunSums sums = sum_run(values.data(), count, entry.pivot);
+    if (std::isnan(sums.sum)) {
+      return 0;
+    }
+    entry.sum += sums.sum;
+    entry.distances += sums.distances;
+    entry.squares += sums.squares;
+    entry.moments.values += count;
+    entry.moments.least = std::min<double>(entry.moments.least, sums.least);
+    entry.moments.greatest = std::max<double>(entry.moments.greatest, sums.greatest);
+    return count;
+  }
+
   template <class T>
   static void add_values(Entry& entry, std::span<const T> values)
     requires std::is_floating_point_v<Real>
   {
     Moments& moments = entry.moments;
-    for (const Real value : values) {
-      if (!std::isnan(value)) {
-        entry.pivot = moments.values++ == 0 ? value : entry.pivot;
-        entry.sum += value;
-        entry.distances += value - entry.pivot;
-        entry.squares += (value - entry.pivot) * (value - entry.pivot);
-        moments.least = std::min(moments.least, static_cast<double>(value));
-        moments.greatest = std::max(moments.greatest, static_cast<double>(value));
+    if (moments.values == 0) {
+      const auto first = std::ranges::find_if(values, [](T value) { return !std::isnan(value); });
+      entry.pivot = first == values.end() ? 0 : *first;
+    }
+    if constexpr (std::is_same_v<T, float>) {
+      values = values.subspan(add_in_vectors(entry, values));
+      if (values.empty()) {
+        return;
       }
     }
+    // Local copies stay in registers.
+    const Real pivot = entry.pivot;
+    Real sum = entry.sum;
+    Real distances = entry.distances;
+    Real squares = entry.squares;
+    T least = values[0];
+    T greatest = values[0];
+    int64_t count = 0;
+    for (const T value : values) {
+      if (!std::isnan(value)) {
+        const Real distance = value - pivot;
+        sum += value;
+        distances += distance;
+        squares += distance * distance;
+        least = least < value ? least : value;
+        greatest = greatest > value ? greatest : value;
+        ++count;
+      }
+    }
+    entry.sum = sum;
+    entry.distances = distances;
+    entry.squares = squares;
+    moments.values += count;
+    moments.least = std::min(moments.least, static_cast<double>(least));
+    moments.greatest = std::max(moments.greatest, static_cast<double>(greatest));
   }
 
+  std::vector<int32_t> starts_ = std::vector<int32_t>(piece + 1);
   std::unordered_map<uint32_t, Entry> entries_;
   std::array<std::pair<uint32_t, Entry*>, 512> recent_{};
 };

@@ -30,7 +30,9 @@ void concatenate(const vx::Step&, vx::States states, bool, const vx::StateWriter
 void list_points(const vx::Call& call) {
   const vx_image_info& image = call.input();
   std::vector<Point> points = all_of<Point>(std::array{call.state()});
-  std::ranges::sort(points, {}, &Point::key);
+  if (!std::ranges::is_sorted(points, {}, &Point::key)) {
+    std::ranges::sort(points, {}, &Point::key);
+  }
   vx::TableBuilder table;
   for (int axis = 0; axis < vx::spatial_rank(image); ++axis) {
     table.add(vx::text(vx::axis_letters[axis]), points,

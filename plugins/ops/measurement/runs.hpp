@@ -38,7 +38,8 @@ template <class Item>
 std::vector<Item> all_of(vx::States states) {
   std::vector<Item> items;
   for (const vx_bytes& state : states) {
-    std::ranges::copy(vx::StateReader(state).get_array<Item>(), std::back_inserter(items));
+    const auto array = vx::StateReader(state).get_array<Item>();
+    items.insert(items.end(), array.begin(), array.end());
   }
   return items;
 }
