@@ -1,6 +1,7 @@
 #include "index_map.hpp"
 
 #include "gather.kernel.h"
+#include "gather_host.hpp"
 
 namespace geometry {
 namespace {
@@ -85,6 +86,15 @@ void IndexMap::copy(const vx::Call& call, uint32_t input, const vx_region& part)
     }
     offsets.push_back(static_cast<int32_t>(from));
     offsets.push_back(static_cast<int32_t>(to));
+  }
+  if (call.native()) {
+    const std::span<const int32_t> all(offsets);
+    const int64_t width = part.extent[VX_X];
+    const int64_t height = part.extent[VX_Y];
+    gather_on_host(call, input,
+                   {all.first(width), all.subspan(width, height), all.subspan(width + height),
+                    region.extent[VX_X], outside});
+    return;
   }
   call.launch(gather_kernel, vx::voxel_grid(grid),
               {{"Pixel", vx::type(call.output().type)},

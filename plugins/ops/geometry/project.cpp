@@ -1,15 +1,14 @@
 // Operations that sum up runs of voxels along an axis.
 #include <numeric>
 
+#include "bin_host.hpp"
 #include "geometry.hpp"
 #include "grids.hpp"
+#include "project_host.hpp"
 #include "reduce.kernel.h"
 
 namespace geometry {
 namespace {
-
-/// As in the kernel.
-enum class Mode { max, min, mean, sum, deviation, argmax };
 
 bool is_arithmetic(Mode mode) { return mode >= Mode::mean && mode <= Mode::deviation; }
 
@@ -92,6 +91,16 @@ Reduction projection(const vx::Step& step, const vx_region& region) {
           projected_region(step, 0, region).region, axis, step.input().shape[axis]};
 }
 
+void run_projection(const vx::Call& call) {
+  const Reduction reduction = projection(call, call.region());
+  if (call.native() && projects_on_host(reduction.mode, reduction.type())) {
+    project_on_host(call, {reduction.mode, reduction.stride(), reduction.window,
+                           reduction.count() / reduction.stride(), reduction.axis == VX_X});
+  } else {
+    reduction.launch(call, vx::input(), vx::output());
+  }
+}
+
 void infer_projection(const vx::Step& step, vx::Outputs outputs) {
   const auto mode = static_cast<Mode>(step.choice("mode"));
   vx_image_info& image = *outputs[0] = without_axis(step.input(), present_axis(step));
@@ -120,10 +129,7 @@ vx::Operation projecting(const char* name, uint32_t flags) {
               [](const vx::Step& step, const vx_device_info& device, const vx_region& region) {
                 return projection(step, region).scratch_bytes(device);
               },
-          .run =
-              [](const vx::Call& call) {
-                projection(call, call.region()).launch(call, vx::input(), vx::output());
-              }};
+          .run = run_projection};
 }
 
 /// Only a step that takes one volume at a time can take it tile by tile from the step before.
@@ -188,6 +194,11 @@ int64_t binning_bytes(const vx::Step& step, const vx_device_info& device, const 
 }
 
 void bin(const vx::Call& call) {
+  if (call.native() && call.output().type == VX_FLOAT32) {
+    bin_on_host(call,
+                {factor_along(call, VX_X), factor_along(call, VX_Y), factor_along(call, VX_Z)});
+    return;
+  }
   const std::vector<Reduction> passes = binning(call, call.region());
   std::vector<vx::Scratch<std::byte>> between;
   vx::Bound source = vx::input();

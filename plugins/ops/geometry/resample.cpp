@@ -1,8 +1,6 @@
-#include <voxloom/sdk/passes.hpp>
-
+#include "axis_pass.hpp"
 #include "geometry.hpp"
 #include "grids.hpp"
-#include "resample_axis.kernel.h"
 #include "sampling.hpp"
 
 namespace geometry {
@@ -84,33 +82,27 @@ int64_t scratch_bytes(const vx::Step& step, const vx_device_info&, const vx_regi
 
 template <class Weight>
 void resample_axes(const vx::Call& call) {
-  vx::Passes passes(call, call.output().type);
-  vx_region grid = call.input_region();
+  vx_region region = call.input_region();
+  std::optional<Voxels> source;
   const std::vector<int> axes = axes_in_order(call);
   for (const int axis : axes) {
     const Sampling sampling = sampling_of(call, axis);
-    std::vector<int32_t> firsts;
-    std::vector<Weight> weights;
-    for (int64_t index = call.region().start[axis]; std::ssize(firsts) < passes.length_out(axis);
-         ++index) {
-      firsts.push_back(
-          static_cast<int32_t>(sampling.first(index) - call.input_region().start[axis]));
+    AxisPass<Weight> pass{axis, region, sampling.taps()};
+    const int64_t start = call.region().start[axis];
+    for (int64_t index = start; index < start + call.region().extent[axis]; ++index) {
+      pass.firsts.push_back(static_cast<int32_t>(sampling.first(index) - region.start[axis]));
       for (int64_t tap = 0; tap < sampling.taps(); ++tap) {
-        weights.push_back(static_cast<Weight>(sampling.weight(index, tap)));
+        pass.weights.push_back(static_cast<Weight>(sampling.weight(index, tap)));
       }
     }
-    grid.extent[axis] = passes.length_out(axis);
-    passes.launch(resample_axis_kernel, vx::voxel_grid(grid),
-                  {{"Pixel", vx::type(call.output().type)},
-                   {"axis", axis},
-                   {"taps", sampling.taps()},
-                   {"stride", passes.stride(axis)},
-                   {"length_in", passes.length_in(axis)},
-                   {"width", grid.extent[VX_X]},
-                   {"height", grid.extent[VX_Y]},
-                   {"firsts", call.upload(firsts)},
-                   {"weights", call.upload(weights)}},
-                  {axis}, axis == axes.back());
+    region = pass.target_region();
+    std::optional<Voxels> target;
+    if (axis != axes.back()) {
+      target =
+          call.scratch<std::byte>(vx::element_count(region) * vx::type_bytes(call.output().type));
+    }
+    run_pass(call, pass, source ? &*source : nullptr, target ? &*target : nullptr);
+    source = std::move(target);
   }
 }
 

@@ -1,7 +1,8 @@
 #include "sampler.hpp"
 
-#include "resample_axis.kernel.h"
+#include "axis_pass.hpp"
 #include "sample.kernel.h"
+#include "sample_host.hpp"
 #include "sampling.hpp"
 
 namespace geometry {
@@ -64,7 +65,7 @@ int64_t scratch_bytes(const vx::Step& step, const vx_device_info& device, const 
 
 /// Filters the input's region along one axis, mirrored at the ends of the whole image.
 template <class Weight>
-void prefilter(const vx::Call& call, int axis, const vx::Bound& source, const vx::Bound& target) {
+void prefilter(const vx::Call& call, int axis, const Voxels* source, const Voxels* target) {
   const vx_region& region = call.input_region();
   const int64_t radius = prefilter_radius(digits_of(vx::type_of<Weight>));
   const int64_t taps = 2 * radius + 1;
@@ -83,20 +84,8 @@ void prefilter(const vx::Call& call, int axis, const vx::Bound& source, const vx
       weights[index * taps + place - first] += static_cast<Weight>(filter[tap]);
     }
   }
-  const std::array<int64_t, 3> strides = {1, region.extent[VX_X],
-                                          region.extent[VX_X] * region.extent[VX_Y]};
-  call.launch(resample_axis_kernel, vx::voxel_grid(region),
-              {{"Pixel", vx::type(vx::type_of<Weight>)},
-               {"axis", axis},
-               {"taps", taps},
-               {"stride", strides[axis]},
-               {"length_in", region.extent[axis]},
-               {"width", region.extent[VX_X]},
-               {"height", region.extent[VX_Y]},
-               {"firsts", call.upload(firsts)},
-               {"weights", call.upload(weights)},
-               {"source", source},
-               {"target", target}});
+  run_pass<Weight>(call, {axis, region, taps, std::move(firsts), std::move(weights)}, source,
+                   target);
 }
 
 /// Empty if the input serves as it is.
@@ -107,9 +96,8 @@ std::optional<vx::Scratch<std::byte>> spline_coefficients(const vx::Call& call) 
     if (call.input().shape[axis] > 1) {
       auto next =
           call.scratch<std::byte>(vx::element_count(call.input_region()) * vx::type_bytes(type));
-      (type == VX_FLOAT64
-           ? prefilter<double>
-           : prefilter<float>)(call, axis, result ? vx::Bound(*result) : vx::input(), next);
+      (type == VX_FLOAT64 ? prefilter<double>
+                          : prefilter<float>)(call, axis, result ? &*result : nullptr, &next);
       result = std::move(next);
     }
   }
@@ -139,18 +127,28 @@ void run(const vx::Call& call) {
   const Affine map = map_of(call);
   const int bits = fraction_bits(map, call.input(), call.output());
   const vx_region& source = call.input_region();
-  const auto coefficients = spline_coefficients(call);
-  const auto terms = call.upload(terms_of(map, call.region(), bits));
+  const std::vector<int64_t> listed = terms_of(map, call.region(), bits);
   const uint32_t shifts = std::max(call.input_count(), first_shift) - first_shift;
+  if (call.native() && interpolation_of(call) == Interpolation::linear &&
+      call.output().type == VX_FLOAT32 && source.extent[VX_X] > 1) {
+    sample_on_host(call, {listed, bits, spare_bits, first_shift, shifts});
+    return;
+  }
+  const auto coefficients = spline_coefficients(call);
+  const auto terms = call.upload(listed);
   const auto shift = [&](uint32_t axis) {
     return axis < shifts ? vx::input(first_shift + axis) : vx::Bound(terms);
   };
-  call.launch(sample_kernel, vx::voxel_grid(call.region()),
+  const int64_t walk = call.native() || coefficients ? 1 : 4;
+  vx_region threads = call.region();
+  threads.extent[VX_Y] = vx::divide_up(threads.extent[VX_Y], walk);
+  call.launch(sample_kernel, vx::voxel_grid(threads),
               {{"Pixel", vx::type(call.output().type)},
-               {"interpolation", call.choice("interpolation")},
+               {"INTERPOLATION", call.choice("interpolation")},
+               {"WALK", walk},
                {"bits", bits},
                {"spare_bits", spare_bits},
-               {"shifted_axes", shifts},
+               {"SHIFTED_AXES", shifts},
                {"width", call.region().extent[VX_X]},
                {"height", call.region().extent[VX_Y]},
                {"length_x", call.input().shape[VX_X]},
