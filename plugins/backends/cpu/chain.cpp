@@ -1,5 +1,6 @@
 #include "chain.hpp"
 
+#include <array>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
@@ -41,6 +42,26 @@ HWY_INLINE V acted(D d, V value, const float* other) {
   }
 }
 
+/// Stores the lowest byte of every word, then the second of every word, and so on.
+template <class D>
+HWY_INLINE void store_across(D words, hn::Vec<D> value, uint8_t* target) {
+  constexpr size_t lanes = hn::MaxLanes(D());
+  alignas(16) static constexpr uint8_t turned[16] = {0, 4, 8,  12, 1, 5, 9,  13,
+                                                     2, 6, 10, 14, 3, 7, 11, 15};
+  static constexpr auto order = [] {
+    std::array<int32_t, lanes> sources{};
+    for (size_t lane = 0; lane < lanes; ++lane) {
+      sources[lane] = static_cast<int32_t>(lane % (lanes / 4) * 4 + lane / (lanes / 4));
+    }
+    return sources;
+  }();
+  const hn::Repartition<uint8_t, D> bytes;
+  value = hn::BitCast(
+      words, hn::TableLookupBytes(hn::BitCast(bytes, value), hn::LoadDup128(bytes, turned)));
+  value = hn::TableLookupLanes(value, hn::SetTableIndices(words, order.data()));
+  hn::StoreU(hn::BitCast(bytes, value), bytes, target);
+}
+
 template <size_t width, class D>
 struct Running {
   static constexpr size_t lanes = hn::MaxLanes(D());
@@ -57,18 +78,27 @@ struct Running {
 
   template <bool swapped, bool or_equal>
   HWY_INLINE void compare(const float* other, uint8_t* truths) const {
-    const hn::Rebind<int32_t, D> words;
-    const hn::Rebind<uint8_t, D> bytes;
-#pragma GCC unroll 16
-    for (size_t part = 0; part < width; ++part) {
+    const hn::Rebind<uint32_t, D> words;
+    const auto bit = [&](size_t part, uint32_t value) HWY_ATTR {
       const auto operand = hn::LoadU(D(), other + part * lanes);
       const auto left = swapped ? operand : values[part];
       const auto right = swapped ? values[part] : operand;
-      const auto holds =
-          hn::RebindMask(words, or_equal ? hn::Le(left, right) : hn::Lt(left, right));
-      const auto ones =
-          hn::BitCast(hn::Rebind<uint32_t, D>(), hn::IfThenElseZero(holds, hn::Set(words, 1)));
-      hn::StoreU(hn::TruncateTo(bytes, ones), bytes, truths + part * lanes);
+      const auto holds = or_equal ? hn::Le(left, right) : hn::Lt(left, right);
+      return hn::IfThenElseZero(hn::RebindMask(words, holds), hn::Set(words, value));
+    };
+    if constexpr (width % 4 == 0 && lanes % 4 == 0) {
+#pragma GCC unroll 4
+      for (size_t part = 0; part < width; part += 4) {
+        store_across(words,
+                     hn::Or(hn::Or(bit(part, 1), bit(part + 1, 1U << 8)),
+                            hn::Or(bit(part + 2, 1U << 16), bit(part + 3, 1U << 24))),
+                     truths + part * lanes);
+      }
+    } else {
+      const hn::Rebind<uint8_t, D> bytes;
+      for (size_t part = 0; part < width; ++part) {
+        hn::StoreU(hn::TruncateTo(bytes, bit(part, 1)), bytes, truths + part * lanes);
+      }
     }
   }
 
@@ -77,7 +107,9 @@ struct Running {
 #pragma GCC unroll 16
     for (size_t part = 0; part < width; ++part) {
       values[part] = hn::LoadU(D(), first + start + part * lanes);
-      __builtin_prefetch(first + start + part * lanes + prefetch_distance);
+      if (part * lanes % 16 == 0) {
+        __builtin_prefetch(first + start + part * lanes + prefetch_distance);
+      }
     }
     uint8_t* const truths = static_cast<uint8_t*>(result) + start;
     for (const Link& link : links) {

@@ -51,6 +51,8 @@ class Flood {
 
 /// Turns the seeds into levels.
 void flood_on_host(const vx::Call& call, uint32_t* seeds, const uint32_t* ceilings);
+/// Counts the steps from each voxel to the way out of its plateau.
+void cross_plateaus_on_host(const vx::Call& call, const uint32_t* levels, int32_t* steps);
 
 void add_reconstruction(vx::Plugin& plugin);
 void add_watershed(vx::Plugin& plugin);

@@ -3,32 +3,19 @@
 #include <queue>
 
 #include "flood.hpp"
+#include "neighbours.hpp"
 
 namespace flooding {
 namespace {
-
-struct Neighbour {
-  std::array<int64_t, 3> shift;
-  int64_t offset;
-};
 
 template <class Key>
 class HostFlood {
  public:
   HostFlood(const vx::Call& call, Key* levels, const Key* ceilings)
-      : call_(call), size_(call.region().extent), levels_(levels), ceilings_(ceilings) {
-    for (int64_t place = 0; place < 27; ++place) {
-      const std::array shift = {place % 3 - 1, place / 3 % 3 - 1, place / 9 - 1};
-      const int64_t axes = 3 - std::ranges::count(shift, 0);
-      if (axes > 0 && axes <= vx::neighbour_reach(call) && (size_[VX_Z] > 1 || shift[VX_Z] == 0)) {
-        neighbours_.push_back(
-            {shift, (shift[VX_Z] * size_[VX_Y] + shift[VX_Y]) * size_[VX_X] + shift[VX_X]});
-      }
-    }
-  }
+      : call_(call), size_(call.region().extent), levels_(levels), ceilings_(ceilings) {}
 
   void run() {
-    const std::span<const Neighbour> all(neighbours_);
+    const std::span<const Neighbour> all = neighbours_.all();
     scan(all.first(all.size() / 2), false);
     scan(all.last(all.size() / 2), true);
     for (int64_t turn = 0; !queue_.empty(); ++turn) {
@@ -44,23 +31,6 @@ class HostFlood {
   }
 
  private:
-  template <class Body>
-  void visit(std::span<const Neighbour> neighbours, const std::array<int64_t, 3>& at, int64_t index,
-             const Body& body) const {
-    const auto is_within = [&](int axis, int64_t shift) {
-      return at[axis] + shift >= 0 && at[axis] + shift < size_[axis];
-    };
-    const bool is_inner = at[VX_X] > 0 && at[VX_X] + 1 < size_[VX_X] && at[VX_Y] > 0 &&
-                          at[VX_Y] + 1 < size_[VX_Y] &&
-                          (size_[VX_Z] == 1 || (at[VX_Z] > 0 && at[VX_Z] + 1 < size_[VX_Z]));
-    for (const auto& [shift, offset] : neighbours) {
-      if (is_inner || (is_within(VX_X, shift[VX_X]) && is_within(VX_Y, shift[VX_Y]) &&
-                       is_within(VX_Z, shift[VX_Z]))) {
-        body(index + offset);
-      }
-    }
-  }
-
   [[nodiscard]] bool could_raise(Key level, int64_t other) const {
     return levels_[other] < std::min(level, ceilings_[other]);
   }
@@ -75,11 +45,12 @@ class HostFlood {
         at[VX_X] = backwards ? size_[VX_X] - 1 - step : step;
         const int64_t index = row * size_[VX_X] + at[VX_X];
         Key level = levels_[index];
-        visit(behind, at, index, [&](int64_t other) { level = std::max(level, levels_[other]); });
+        neighbours_.visit(behind, at, index,
+                          [&](int64_t other) { level = std::max(level, levels_[other]); });
         level = levels_[index] = std::min(level, ceilings_[index]);
         bool goes_on = false;
-        visit(behind.first(backwards ? behind.size() : 0), at, index,
-              [&](int64_t other) { goes_on = goes_on || could_raise(level, other); });
+        neighbours_.visit(behind.first(backwards ? behind.size() : 0), at, index,
+                          [&](int64_t other) { goes_on = goes_on || could_raise(level, other); });
         if (goes_on) {
           queue_.emplace(level, index);
         }
@@ -88,22 +59,19 @@ class HostFlood {
   }
 
   void spread_from(uint32_t index) {
-    const int64_t row = index / size_[VX_X];
-    visit(neighbours_, {index % size_[VX_X], row % size_[VX_Y], row / size_[VX_Y]}, index,
-          [&](int64_t other) {
-            if (could_raise(levels_[index], other)) {
-              levels_[other] = std::min(levels_[index], ceilings_[other]);
-              queue_.emplace(levels_[other], other);
-            }
-          });
+    neighbours_.visit(index, [&](int64_t other) {
+      if (could_raise(levels_[index], other)) {
+        levels_[other] = std::min(levels_[index], ceilings_[other]);
+        queue_.emplace(levels_[other], other);
+      }
+    });
   }
 
   const vx::Call& call_;
   const int64_t* size_;
   Key* levels_;
   const Key* ceilings_;
-  /// In raster order.
-  std::vector<Neighbour> neighbours_;
+  Neighbours neighbours_{call_};
   std::priority_queue<std::pair<Key, uint32_t>> queue_;
 };
 

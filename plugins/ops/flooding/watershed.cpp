@@ -13,6 +13,10 @@ enum Phase { gate_mask, gate_markers, find_exits, link, write_labels };
 
 void cross_plateaus(const vx::Call& call, const Flood& flood, const Keys& levels,
                     const vx::Scratch<int32_t>& steps) {
+  if (call.native()) {
+    cross_plateaus_on_host(call, levels.data(), steps.data());
+    return;
+  }
   constexpr int64_t piece = 64;
   flood.until_settled([&](const vx::Scratch<int32_t>& flag) {
     for (int axis = 0; axis < vx::spatial_rank(call.input()); ++axis) {

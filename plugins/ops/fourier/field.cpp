@@ -2,6 +2,7 @@
 
 #include "embed.kernel.h"
 #include "extract.kernel.h"
+#include "field_host.hpp"
 #include "product.kernel.h"
 
 namespace fourier {
@@ -33,6 +34,12 @@ Source whole_input(const vx::Call& call, uint32_t input, int64_t volume) {
 Reals embedded(const vx::Call& call, const Source& source, const Shape& shape, int mode,
                const vx::Scratch<uint32_t>* flag) {
   Reals reals = new_reals(call, shape);
+  if (call.native()) {
+    if (embed_on_host(call, source, shape, mode, reals)) {
+      flag->fill(1);
+    }
+    return reals;
+  }
   const auto unused_flag = call.scratch<uint32_t>(1);
   const Shape volume = shape_of(call.input_region(source.input));
   call.launch(embed_kernel, {shape, {32, 4, 1}},
@@ -58,6 +65,10 @@ Reals embedded(const vx::Call& call, const Source& source, const Shape& shape, i
 }
 
 void extract(const vx::Call& call, const Reals& reals, const Shape& shape, const Extraction& how) {
+  if (call.native()) {
+    extract_on_host(call, reals, shape, how);
+    return;
+  }
   const Shape volume = shape_of(call.region());
   call.launch(extract_kernel, vx::voxel_grid(call.region()),
               {{"Real", vx::type(call.output().type)},

@@ -19,6 +19,9 @@ int64_t transform_bytes(const Shape& shape, vx_type type, const vx_device_info& 
 /// primes up to 13. `roots` is a line of exp(-2 pi i k / length).
 void transform_on_host(const vx::Call& call, const Field& field, int axis,
                        std::span<const int> radices, const Field& roots);
+/// A thread's lines side by side: a cache line's worth, unless they are too long to stay in the
+/// cache.
+inline int64_t batch_bytes(int64_t length) { return length <= 8192 ? 64 : 32; }
 /// What that takes on all threads.
 int64_t host_bytes(const Shape& shape, int axis, vx_type type, int64_t threads);
 

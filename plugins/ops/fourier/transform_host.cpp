@@ -4,13 +4,18 @@
 
 #include "transform.hpp"
 
-namespace fourier {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "transform_host.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace fourier::HWY_NAMESPACE {
 namespace {
 
-constexpr int64_t vector_bytes = 16;
+constexpr int64_t vector_bytes = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 ? 32 : 16;
 
-/// A cache line's worth, unless lines are so long that those would not stay in the cache anyway.
-int64_t vectors_in_batch(int64_t length) { return length <= 8192 ? 4 : 1; }
+int64_t vectors_in_batch(int64_t length) { return batch_bytes(length) / vector_bytes; }
 
 template <class Real>
 class Batch {
@@ -44,7 +49,7 @@ class Batch {
  private:
   using Vector [[gnu::vector_size(vector_bytes)]] = Real;
 
-  struct Complex {
+  struct alignas(vector_bytes) Complex {
     Vector real;
     Vector imaginary;
 
@@ -70,22 +75,26 @@ class Batch {
     const bool adjacent = count == vectors_ * lanes && starts[count - 1] - starts[0] == count - 1;
     const auto move_part = [&](const Reals& part, Vector Complex::* member) {
       auto* values = reinterpret_cast<Real*>(part.data());
-      for (int64_t place = 0; place < length_; ++place, values += stride) {
-        for (int64_t vector = 0; vector < vectors_; ++vector) {
+      for (int64_t vector = 0; vector < vectors_; ++vector) {
+        const int64_t* start = &starts[vector * lanes];
+        for (int64_t place = 0; !adjacent && place < length_; ++place) {
           Vector& own = points_[place * vectors_ + vector].*member;
-          const int64_t* start = &starts[vector * lanes];
-          if (adjacent) {
-            loads ? std::memcpy(&own, values + *start, vector_bytes)
-                  : std::memcpy(values + *start, &own, vector_bytes);
-            continue;
-          }
           for (int64_t lane = 0; lane < lanes; ++lane) {
             if constexpr (loads) {
-              own[lane] = values[start[lane]];
+              own[lane] = values[place * stride + start[lane]];
             } else {
-              values[start[lane]] = own[lane];
+              values[place * stride + start[lane]] = own[lane];
             }
           }
+        }
+      }
+      for (int64_t place = 0; adjacent && place < length_; ++place) {
+        Real* row = values + place * stride + starts[0];
+        __builtin_prefetch(row + vectors_ * lanes);
+        for (int64_t vector = 0; vector < vectors_; ++vector) {
+          Vector& own = points_[place * vectors_ + vector].*member;
+          loads ? std::memcpy(&own, row + vector * lanes, vector_bytes)
+                : std::memcpy(row + vector * lanes, &own, vector_bytes);
         }
       }
     };
@@ -170,18 +179,31 @@ class Batch {
   std::vector<Complex> spare_ = points_;
 };
 
-}  // namespace
-
-void transform_on_host(const vx::Call& call, const Field& field, int axis,
-                       std::span<const int> radices, const Field& roots) {
+void transform_lines(const vx::Call& call, const Field& field, int axis,
+                     std::span<const int> radices, const Field& roots) {
   (call.output().type == VX_FLOAT32 ? Batch<float>::run : Batch<double>::run)(call, field, axis,
                                                                               radices, roots);
 }
 
+}  // namespace
+}  // namespace fourier::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace fourier {
+
+HWY_EXPORT(transform_lines);
+
+void transform_on_host(const vx::Call& call, const Field& field, int axis,
+                       std::span<const int> radices, const Field& roots) {
+  HWY_DYNAMIC_DISPATCH(transform_lines)(call, field, axis, radices, roots);
+}
+
 int64_t host_bytes(const Shape& shape, int axis, vx_type type, int64_t threads) {
-  const int64_t bytes = vector_bytes * vectors_in_batch(shape[axis]);
+  const int64_t bytes = batch_bytes(shape[axis]);
   const int64_t batches = vx::divide_up(size_of(shape) / shape[axis] * vx::type_bytes(type), bytes);
   return std::min(threads, batches) * 4 * bytes * shape[axis];
 }
 
 }  // namespace fourier
+#endif

@@ -3,6 +3,6 @@ voxloom_bundled_plugin(ops_intensity
     range.cpp rescale.cpp scans.cpp statistics.cpp tally.cpp thresholds.cpp value_counts.cpp
   KERNELS clahe_blend.kernel clahe_count.kernel look_up.kernel
   GPU_KERNELS between_edges.kernel digits.kernel histogram.kernel merge_runs.kernel range.kernel
-  LIBRARIES voxloom_vector_code)
+  LIBRARIES hwy::hwy_contrib voxloom_vector_code)
 # Percentiles read pixels of any type as words of their size.
 target_compile_options(ops_intensity PRIVATE -fno-strict-aliasing)

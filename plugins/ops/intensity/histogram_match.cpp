@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include <voxloom/sdk/table.hpp>
 
 #include "intensity.hpp"
@@ -14,8 +16,11 @@ struct Distribution {
   Distribution(const vx_table& table, const vx_region& region) {
     const auto all_values = vx::numbers_of(table, "value");
     const auto counts = vx::numbers_of(table, "count");
+    const std::vector<int64_t> rows = vx::rows_for(table, region);
+    values.reserve(rows.size());
+    shares.reserve(rows.size());
     double total = 0;
-    for (const int64_t row : vx::rows_for(table, region)) {
+    for (const int64_t row : rows) {
       values.push_back(all_values[row]);
       shares.push_back(total += counts[row]);
     }
@@ -47,23 +52,49 @@ int64_t keys_at_once(const vx_region& region) {
   return std::clamp<int64_t>(vx::element_count(region), 1024, 1 << 24);
 }
 
+/// As look_up.kernel takes them. Both sides round alike, so a key's own bucket holds it.
+template <class Real>
+struct Buckets {
+  Real last;
+  Real per_value;
+  std::vector<int32_t> firsts;
+
+  explicit Buckets(const std::vector<Real>& keys)
+      : last(static_cast<Real>(keys.size() - 1)),
+        per_value(last / (keys.back() - keys.front())),
+        firsts(keys.size() + 1) {
+    // A device may flush numbers near the least to zero, and then needs a single bucket.
+    if (!(per_value > 1e-20 && per_value < 1e20)) {
+      last = 0;
+      per_value = 1;
+    }
+    for (const Real key : keys) {
+      ++firsts[static_cast<size_t>(std::min((key - keys.front()) * per_value, last)) + 1];
+    }
+    std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
+  }
+};
+
 template <class Real>
 void look_up(const vx::Call& call, std::span<const double> keys, std::span<const double> values) {
   const int64_t count = vx::element_count(call.region());
   for (int64_t first = 0; first < std::ssize(keys); first += keys_at_once(call.region())) {
     const int64_t length = std::min(keys_at_once(call.region()), std::ssize(keys) - first);
-    const auto upload = [&](std::span<const double> column) {
-      return call.upload(
-          std::vector<Real>(column.begin() + first, column.begin() + first + length));
+    const auto part_of = [&](std::span<const double> column) {
+      return std::vector<Real>(column.begin() + first, column.begin() + first + length);
     };
+    const std::vector<Real> part = part_of(keys);
+    const Buckets<Real> buckets(part);
     call.launch(look_up_kernel, vx::line_grid(count),
                 {{"Real", vx::type(vx::type_of<Real>)},
                  {"count", count},
-                 {"key_count", length},
+                 {"last_bucket", buckets.last},
+                 {"buckets_per_value", buckets.per_value},
                  {"is_first", first == 0 ? 1 : 0},
                  {"source", vx::input()},
-                 {"keys", upload(keys)},
-                 {"values", upload(values)},
+                 {"keys", call.upload(part)},
+                 {"firsts", call.upload(buckets.firsts)},
+                 {"values", call.upload(part_of(values))},
                  {"target", vx::output()}});
   }
 }
@@ -128,7 +159,7 @@ void add_histogram_match(vx::Plugin& plugin) {
               .tiling = VX_TILING_LOCAL,
               .scratch_bytes =
                   [](const vx::Step& step, const vx_device_info&, const vx_region& region) {
-                    return (2 * keys_at_once(region) + vx::element_count(region)) *
+                    return (3 * keys_at_once(region) + 1 + vx::element_count(region)) *
                            vx::type_bytes(step.output().type);
                   },
               .run = run});

@@ -1,6 +1,8 @@
 // Tables of an image's distinct finite values in ascending order, and how often each occurs.
 #include <functional>
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <voxloom/sdk/table.hpp>
 
 #include "histogram.hpp"
@@ -49,9 +51,14 @@ ValueCounts joined(std::span<const std::span<const ValueCount>> lists) {
   if (lists.size() == 1) {
     return {lists[0].begin(), lists[0].end()};
   }
-  const ValueCounts first = joined(lists.first(lists.size() / 2));
-  const ValueCounts second = joined(lists.subspan(lists.size() / 2));
+  std::array<ValueCounts, 2> kept;
+  const auto half = [&](size_t side, std::span<const std::span<const ValueCount>> some) {
+    return some.size() == 1 ? some[0] : std::span<const ValueCount>(kept[side] = joined(some));
+  };
+  const auto first = half(0, lists.first(lists.size() / 2));
+  const auto second = half(1, lists.subspan(lists.size() / 2));
   ValueCounts rows;
+  rows.reserve(first.size() + second.size());
   for (auto a = first.begin(), b = second.begin(); a != first.end() || b != second.end();) {
     append(rows, b == second.end() || (a != first.end() && a->value < b->value) ? *a++ : *b++);
   }
@@ -61,6 +68,7 @@ ValueCounts joined(std::span<const std::span<const ValueCount>> lists) {
 template <class Real>
 ValueCounts counted(const std::vector<Real>& sorted) {
   ValueCounts rows;
+  rows.reserve(sorted.size());
   for (const Real value : sorted) {
     append(rows, {value, 1});
   }
@@ -77,8 +85,8 @@ ValueCounts sort_on_host(const vx::Call& call) {
     call.progress(static_cast<double>(first) / static_cast<double>(count));
     std::vector<Real> values(last - first);
     reader.copy(first, last - first, values.data());
-    std::erase_if(values, [](Real value) { return std::isnan(value); });
-    std::ranges::sort(values);
+    std::erase_if(values, [](Real value) { return !std::isfinite(value); });
+    hwy::Sorter()(values.data(), values.size(), hwy::SortAscending());
     pieces[first / piece] = counted(values);
   });
   return joined(std::vector<std::span<const ValueCount>>(pieces.begin(), pieces.end()));
