@@ -1,127 +1,176 @@
-"""Times Voxloom beside its peers on the same input, after checking that the results agree.
-
-On a GPU the peer is CuPy; on the CPU, the fastest of SciPy, SimpleITK and (for the chain) Numba.
-"""
+"""Times Voxloom beside each installed peer on the same input, and checks that the results agree."""
 
 import argparse
 import csv
+import functools
 import json
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
+import cases
+import catalogue
 import numpy as np
-from cases import CASES, Inputs
+from inputs import Inputs
+from peers import installed_peers
+
+KNOWN = cases.CASES | catalogue.CASES
 
 
-def median_ms(work, wait, seconds=2.0):
-    """The first run warms up, unless it is so slow that this cannot matter."""
+def timed(work, seconds):
+    """The result and the median in ms. The first run warms up, unless it is too slow to matter."""
     times = []
-    while len(times) < 12 and (sum(times) < seconds or (len(times) < 2 and times[0] < 5)):
+    while len(times) < 30 and (sum(times) < seconds or (len(times) < 2 and times[0] < 2 * seconds)):
+        result = None
         start = time.perf_counter()
-        work()
-        wait()
+        result = work()
         times.append(time.perf_counter() - start)
-    return 1000 * statistics.median(times[1:] or times)
+    return result, 1000 * statistics.median(times[1:] or times)
 
 
-def numba_chain(volume):
-    import numba
+class Bench:
+    def __init__(self, options, folder):
+        self.options, self.folder = options, folder
+        self.on_gpu = options.devices != ["cpu"]
+        self.peers = installed_peers(self.on_gpu, options.peers)
+        self.array = functools.cache(self.saved_array)
+        self.inputs = functools.cache(self.make_inputs)
 
-    @numba.njit(parallel=True, fastmath=True)
-    def run(values, mask):
-        real = np.float32
-        for index in numba.prange(values.size):
-            scaled = min(max((values[index] - real(0.1)) * real(1.7), real(0)), real(1))
-            mask[index] = np.sqrt(scaled) * real(255) > real(100)
+    def make_inputs(self, shape):
+        if self.on_gpu:
+            import cupy
+            from cupyx.scipy import ndimage
 
-    values, mask = volume.ravel(), np.empty(volume.size, np.uint8)
-    run(values, mask)
-    return lambda: run(values, mask)
+            return Inputs(cupy, ndimage, shape)
+        from scipy import ndimage
 
+        return Inputs(np, ndimage, shape)
 
-def peers_of(name, inputs, arrays):
-    case = CASES[name]
-    on_gpu = inputs.xp is not np
-    peers = {"CuPy" if on_gpu else "SciPy": lambda: case.ndimage(inputs.xp, inputs.ndi, *arrays)}
-    if not on_gpu and case.itk:
-        import SimpleITK
+    def path(self, name, shape):
+        return self.folder / f"{name}-{'x'.join(map(str, shape))}.npy"
 
-        images = [SimpleITK.GetImageFromArray(array) for array in arrays]
-        peers["SimpleITK"] = lambda: case.itk(SimpleITK, *images)
-    if not on_gpu and name == "chain":
-        peers["Numba"] = numba_chain(*arrays)
-    return peers
+    def saved_array(self, name, shape):
+        array = getattr(self.inputs(shape), name)
+        array = array.get() if self.on_gpu else array
+        np.save(self.path(name, shape), array)
+        return array
 
+    def ours(self, case, shape, device):
+        """The result, and the figures of `voxloom bench`."""
+        moved = sum(self.array(name, shape).nbytes for name in case.inputs)
+        output = self.folder / ("result.csv" if case.column else "result.npy")
+        pipeline = {
+            "inputs": {name: str(self.path(name, shape)) for name in case.inputs},
+            "steps": [*case.steps[:-1], {**case.steps[-1], "id": "result"}],
+            "outputs": {"result": str(output)},
+        }
+        (self.folder / "case.yaml").write_text(json.dumps(pipeline))
+        words = [self.folder / "case.yaml", "--device", device]
+        subprocess.run([self.options.voxloom, "run", *words], check=True)
+        if case.column:
+            with open(output, newline="") as file:
+                result = np.array([float(row[case.column]) for row in csv.DictReader(file)])
+        else:
+            result = np.load(output)
+        words = [self.options.voxloom, "bench", *words, "--json", "--repeat", self.options.repeat]
+        figures = json.loads(subprocess.run(words, check=True, stdout=subprocess.PIPE).stdout)
+        speed = (moved + result.nbytes) / figures["median_ms"] / 1e6
+        return result, figures | {"share_of_copy": speed / figures["copy_gb_s"]}
 
-def write_pipeline(folder, case):
-    pipeline = {
-        "inputs": {name: f"{name}.npy" for name in case.inputs},
-        "steps": [*case.steps[:-1], {**case.steps[-1], "id": "result"}],
-        "outputs": {"result": "result.csv" if case.column else "result.npy"},
-    }
-    (folder / "case.yaml").write_text(json.dumps(pipeline))
-    return folder / "case.yaml"
+    def theirs(self, case, shape, peer):
+        arrays = [self.array(name, shape) for name in case.inputs_of(peer.key)]
 
+        def run(images):
+            result = case.calls[peer.key](peer.library, *images)
+            peer.wait()
+            return result
 
-def agrees(folder, case, expected):
-    if case.column:
-        with open(folder / "result.csv", newline="") as file:
-            result = np.array([float(row[case.column]) for row in csv.DictReader(file)])
-    else:
-        result = np.load(folder / "result.npy")
-    if result.dtype.kind != "f":
-        return np.array_equal(result, expected)
-    return np.abs(result - expected).max() <= 1e-4 * np.abs(expected).max()
+        loaded = [peer.load(array) for array in arrays]
+        if self.on_gpu or peer.key == "numba":
+            run(loaded)  # The first call compiles.
+        result, time_ms = timed(lambda: run(loaded), self.options.seconds)
+        figures = {"name": peer.name, "median_ms": time_ms}
+        if self.on_gpu:
+            figures["host_ms"] = timed(
+                lambda: peer.unload(run(map(peer.load, arrays))), self.options.seconds
+            )[1]
+        return peer.unload(result), figures
 
-
-def compare(name, inputs, options, folder):
-    case, on_gpu = CASES[name], inputs.xp is not np
-    to_host = inputs.xp.asnumpy if on_gpu else np.asarray
-    wait = inputs.xp.cuda.Device().synchronize if on_gpu else lambda: None
-    arrays = [getattr(inputs, each) for each in case.inputs]
-    for each, array in zip(case.inputs, arrays, strict=True):
-        if not (folder / f"{each}.npy").exists():
-            np.save(folder / f"{each}.npy", to_host(array))
-    expected = to_host(case.ndimage(inputs.xp, inputs.ndi, *arrays))
-    times = {peer: median_ms(work, wait) for peer, work in peers_of(name, inputs, arrays).items()}
-    peer = min(times, key=times.get)
-    for device in options.devices:
-        common = [write_pipeline(folder, case), "--device", device, "--no-fallback"]
-        subprocess.run([options.voxloom, "run", *common], check=True)
-        verdict = "agrees" if agrees(folder, case, expected) else "DIFFERS"
-        bench = [options.voxloom, "bench", *common, "--json", "--repeat", "30"]
-        ours = json.loads(subprocess.run(bench, check=True, stdout=subprocess.PIPE).stdout)
-        print(
-            f"{name:11} {ours['device']:9} {ours['median_ms']:8.3f} ms"
-            f"  {peer:9} {times[peer]:9.2f} ms"
-            f"  {times[peer] / ours['median_ms']:6.1f}x  {verdict}  {ours['name']},"
-            f" copy {ours['copy_gb_s']:.0f} GB/s",
-            flush=True,
+    def compare(self, name, shape):
+        case = KNOWN[name]
+        shape = case.shape or shape
+        results, ours = zip(
+            *(self.ours(case, shape, device) for device in self.options.devices), strict=True
         )
+        peers = []
+        for peer in (peer for peer in self.peers if peer.key in case.calls):
+            try:
+                result, figures = self.theirs(case, shape, peer)
+            except Exception as error:
+                print(f"{name}: {peer.name} failed: {error}")
+                continue
+            verdicts = {case.verdict(each, result) for each in results}
+            peers.append(figures | {"verdict": min(verdicts)})
+        peers.sort(key=lambda peer: peer["median_ms"])
+        return {"case": name, "shape": shape, "ours": ours, "peers": peers}
+
+
+def print_row(row):
+    def round_trip(figures):
+        return f", host to host {figures['host_ms']:.3f} ms" if "host_ms" in figures else ""
+
+    for ours in row["ours"]:
+        print(
+            f"{row['case']:24} {ours['device']:14} {ours['median_ms']:9.3f} ms"
+            f"  {ours['share_of_copy']:4.0%} of copy bandwidth"
+            + (round_trip(ours) if ours["device"] != "cpu" else "")
+        )
+    for peer in row["peers"]:
+        ratio = peer["median_ms"] / row["ours"][0]["median_ms"]
+        print(
+            f"{'':24} {peer['name']:14} {peer['median_ms']:9.3f} ms {ratio:7.2f}x"
+            f"  {peer['verdict']}{round_trip(peer)}{'  LOSS' if ratio < 1 else ''}"
+        )
+    sys.stdout.flush()
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", help="by default " + ", ".join(cases.CASES))
+    parser.add_argument("--catalogue", action="store_true", help="run the other operations instead")
+    parser.add_argument("--voxloom", default="voxloom", help="the command")
+    parser.add_argument("--devices", nargs="+", default=["cpu"], help="cpu, or GPU selectors")
+    parser.add_argument("--peers", nargs="*", help="by default all that are installed")
+    parser.add_argument("--shape", nargs=3, type=int, help="by default 256^3, or 512^3 on a GPU")
+    parser.add_argument("--seconds", type=float, default=1, help="how long each peer is repeated")
+    parser.add_argument("--repeat", default="15", help="how often Voxloom is")
+    parser.add_argument("--json", type=Path, help="write the figures here, for chart.py")
+    options = parser.parse_args()
+    if unknown := set(options.cases) - set(KNOWN):
+        parser.error(f"there is no case {', '.join(unknown)}; the cases are {', '.join(KNOWN)}")
+    return options
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", default=list(CASES), help=", ".join(CASES))
-    parser.add_argument("--voxloom", default="voxloom", help="the command")
-    parser.add_argument("--devices", nargs="+", default=["cpu"], help="cpu, or GPU selectors")
-    parser.add_argument("--shape", nargs=3, type=int, help="by default 256^3, or 512^3 on a GPU")
-    options = parser.parse_args()
-    if options.devices == ["cpu"]:
-        from scipy import ndimage
-
-        inputs = Inputs(np, ndimage, tuple(options.shape or [256] * 3))
-    else:
-        import cupy
-        from cupyx.scipy import ndimage
-
-        inputs = Inputs(cupy, ndimage, tuple(options.shape or [512] * 3))
+    options = parse_options()
+    np.seterr(divide="ignore")
+    rows = []
     with tempfile.TemporaryDirectory() as folder:
-        for name in options.cases:
-            compare(name, inputs, options, Path(folder))
+        bench = Bench(options, Path(folder))
+        shape = tuple(options.shape or [512 if bench.on_gpu else 256] * 3)
+        for name in options.cases or (catalogue.CASES if options.catalogue else cases.CASES):
+            rows.append(bench.compare(name, shape))
+            print_row(rows[-1])
+            if options.json:
+                options.json.write_text(json.dumps(rows, indent=1))
+    for ours in rows[0]["ours"]:
+        print(f"{ours['device']} is {ours['name']}, and copies {ours['copy_gb_s']:.0f} GB/s")
+    alone = [row["case"] for row in rows if {p["verdict"] for p in row["peers"]} == {"differs"}]
+    if alone:
+        sys.exit(f"No peer confirms the result of {', '.join(alone)}")
 
 
 if __name__ == "__main__":
