@@ -11,9 +11,11 @@ struct Correlation {
   std::array<int64_t, 3> radius{};
   uint32_t border;
   int64_t planes_at_once = rows_at_once;
+  bool is_flat;
   std::array<std::vector<T>, 3> weights;
 
-  explicit Correlation(const Separable& filter) : border(filter.border) {
+  explicit Correlation(const Separable& filter)
+      : border(filter.border), is_flat(filter.taps[VX_Z].is_identity()) {
     for (int axis = VX_X; axis <= VX_Z; ++axis) {
       radius[axis] = filter.taps[axis].radius();
       weights[axis].assign(filter.taps[axis].weights.begin(), filter.taps[axis].weights.end());

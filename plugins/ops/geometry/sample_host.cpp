@@ -62,6 +62,10 @@ class RowSampler {
     for (int64_t x = 0; x < count_; ++x) {
       cells_[x] = is_outside_[x] != 0 ? 0 : cells_[x];
     }
+    // Later rows most likely sample later rows.
+    for (int64_t x = 0, ahead = 4 * stride(VX_Y); x < count_; x += 4) {
+      __builtin_prefetch(source_ + cells_[x] + ahead);
+    }
     bilinear(source_, blends[VX_Y], results);
     if (blends[VX_Z]) {
       bilinear(source_ + stride(VX_Z), blends[VX_Y], back_.data());
@@ -124,8 +128,8 @@ class RowSampler {
       const uint64_t later = spots_[x] + half;
       const uint64_t is_outside = ((end - 1 - spots_[x]) | spots_[x]) >> 63;
       offsets_[x] = static_cast<uint32_t>(later >> bits | is_outside << 31);
-      const uint64_t digits = later << (64 - bits) >> 12;
-      fractions[x] = static_cast<float>(std::bit_cast<double>(digits | 0x3ff0000000000000) - 1);
+      fractions[x] =
+          static_cast<float>(static_cast<int32_t>(later << (64 - bits) >> 33)) * 0x1p-31F;
     }
     uint32_t blends = 0;
     for (int64_t x = 0; x < count; ++x) {

@@ -1,4 +1,4 @@
-// The native twin of sample.kernel, for linear interpolation in float32. It gives the same bits.
+// The native twin of sample.kernel, for linear interpolation in float32.
 #pragma once
 
 #include <voxloom/sdk/operation.hpp>

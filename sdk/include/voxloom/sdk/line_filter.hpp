@@ -13,6 +13,8 @@ namespace vx {
 ///     uint32_t border;
 ///     /// How many planes it should be given to make at once.
 ///     int64_t planes_at_once;
+///     /// Optional. Whether it leaves z alone, and makes a few rows at once as fast as many.
+///     bool is_flat;
 ///     /// Makes results[j] of rows[j] to rows[j + 2 * radius[axis]], `count` elements each.
 ///     void across(int axis, const T* const* rows, std::span<T* const> results, int64_t count)
 ///     const;
@@ -37,12 +39,21 @@ class LineFilter {
     const int64_t reusing = std::min(2 * radius[VX_Y], 16 * cache_bytes / column_bytes);
     const int64_t height =
         std::max({std::min<int64_t>(cache_bytes / column_bytes, 64), reusing, int64_t{1}});
-    for_each_block(
-        call, {width, height, input.extent[VX_Z]}, {1, 8, 4 * radius[VX_Z] + 1},
-        [&](const Block& block, int) { LineFilter(call, filter, reader, writer, block).run(); });
+    for_each_block(call, {width, height, input.extent[VX_Z]}, {1, 8, 4 * radius[VX_Z] + 1},
+                   [&](const Block& block, int) {
+                     LineFilter each(call, filter, reader, writer, block);
+                     is_flat(filter) ? each.run_flat() : each.run();
+                   });
   }
 
  private:
+  static bool is_flat(const Filter& filter) {
+    if constexpr (requires { filter.is_flat; }) {
+      return filter.is_flat;
+    }
+    return false;
+  }
+
   static int64_t ring_size(const Call& call, const Filter& filter) {
     const int64_t window =
         filter.radius[VX_Z] == 0 ? 1 : 2 * filter.radius[VX_Z] + filter.planes_at_once;
@@ -83,6 +94,33 @@ class LineFilter {
     }
   }
 
+  /// Without the ring, rows stay in the first cache from y to x.
+  void run_flat() {
+    std::vector<T*> lines(group_);
+    for (int64_t row = 0; row < group_; ++row) {
+      lines[row] = lines_[row] + margin_;
+    }
+    for (int64_t z = block_.first[VX_Z]; z < block_.last[VX_Z]; ++z) {
+      load_plane(z);
+      for (int64_t y = 0; y < height_; y += group_) {
+        const int64_t rows = std::min(group_, height_ - y);
+        filter_.across(VX_Y, &sources_[y], std::span(lines).first(rows), width_);
+        for (int64_t row = 0; row < rows; ++row) {
+          finish_line(lines[row], block_.first[VX_Y] + y + row, z);
+        }
+      }
+    }
+  }
+
+  void load_plane(int64_t z) {
+    for (int64_t row = 0; row < std::ssize(sources_); ++row) {
+      const int64_t y = border_index(block_.first[VX_Y] - filter_.radius[VX_Y] + row, extent_[VX_Y],
+                                     filter_.border);
+      const int64_t start = (z * extent_[VX_Y] + y) * extent_[VX_X] + left_;
+      sources_[row] = y < 0 ? zeros_[0] : reader_.read(start, width_, loaded_[row]);
+    }
+  }
+
   /// Where the ring holds a plane, which is filtered along y if it is new; -1 for a plane of zeros.
   int64_t slot_of(int64_t z) {
     const int64_t source = border_index(z, extent_[VX_Z], filter_.border);
@@ -93,12 +131,7 @@ class LineFilter {
     const bool wraps = filter_.border == VX_BORDER_WRAP && ring_size_ < extent_[VX_Z];
     const int64_t slot = border_index(wraps ? z : source, ring_size_, VX_BORDER_WRAP);
     if (std::exchange(held_[slot], source) != source) {
-      for (int64_t row = 0; row < std::ssize(sources_); ++row) {
-        const int64_t y = border_index(block_.first[VX_Y] - filter_.radius[VX_Y] + row,
-                                       extent_[VX_Y], filter_.border);
-        const int64_t start = (source * extent_[VX_Y] + y) * extent_[VX_X] + left_;
-        sources_[row] = y < 0 ? zeros_[0] : reader_.read(start, width_, loaded_[row]);
-      }
+      load_plane(source);
       for (int64_t y = 0; y < height_; ++y) {
         targets_[y] = ring_[y * ring_size_ + slot];
       }
@@ -135,8 +168,8 @@ class LineFilter {
   int64_t width_ = std::min(block_.last[VX_X] + reach_, extent_[VX_X]) - left_;
   int64_t height_ = block_.length(VX_Y);
   int64_t margin_ = round_up(filter_.radius[VX_X], 64 / sizeof(T));
-  int64_t group_ = filter_.radius[VX_Z] == 0 ? 1 : filter_.planes_at_once;
-  int64_t ring_size_ = ring_size(call_, filter_);
+  int64_t group_ = filter_.radius[VX_Z] == 0 && !is_flat(filter_) ? 1 : filter_.planes_at_once;
+  int64_t ring_size_ = is_flat(filter_) ? 0 : ring_size(call_, filter_);
 
   Rows<T> ring_{ring_size_ * height_, width_};
   std::vector<int64_t> held_ = std::vector<int64_t>(ring_size_, -1);
