@@ -12,6 +12,6 @@ foreach(library IN ITEMS blosc zstd deflate)
 endforeach()
 
 voxloom_bundled_plugin(format_zarr
-  SOURCES array.cpp array_metadata.cpp array_reader.cpp calibration.cpp codecs.cpp downsample.cpp
-          image.cpp node.cpp plan.cpp plan_metadata.cpp plugin.cpp writer.cpp
+  SOURCES array.cpp array_metadata.cpp array_reader.cpp assembly.cpp calibration.cpp codecs.cpp
+          downsample.cpp image.cpp node.cpp plan.cpp plan_metadata.cpp plugin.cpp writer.cpp
   LIBRARIES format_storage nlohmann_json::nlohmann_json ${libraries})

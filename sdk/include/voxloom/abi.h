@@ -2,6 +2,7 @@
 #ifndef VOXLOOM_ABI_H
 #define VOXLOOM_ABI_H
 
+#include <voxloom/abi/addresses.h>
 #include <voxloom/abi/backend.h>
 #include <voxloom/abi/base.h>
 #include <voxloom/abi/call.h>
@@ -15,6 +16,7 @@
 #include <voxloom/abi/parameter.h>
 #include <voxloom/abi/plugin.h>
 #include <voxloom/abi/program.h>
+#include <voxloom/abi/shared_format.h>
 #include <voxloom/abi/table.h>
 #include <voxloom/abi/threading.h>
 

@@ -99,6 +99,18 @@ TEST_F(ZarrRegions, CommitNamesWhatIsMissingAndAnotherWriterMaySupplyIt) {
   expect_the_bytes_of_one_write();
 }
 
+TEST_F(ZarrRegions, AWriterThatComesAfterTheCommitLeavesNoTrace) {
+  const FormatCalls::Writer slow = create();
+  write_tiles(create(), {vx::whole(info)});
+  calls.commit(create());
+  const std::vector<vx_region> tiles = tiles_of(info, {7, 3, 5, 1, 1});
+  EXPECT_THROW(write_tiles(slow, tiles), std::runtime_error);
+  EXPECT_THAT([&] { write_tiles(create(), tiles); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("finished image")));
+  calls.commit(create());
+  expect_the_bytes_of_one_write();
+}
+
 TEST_F(ZarrRegions, WritersMustAgree) {
   write_tiles(create("4"), {vx::whole(info)});
   EXPECT_THAT([&] { calls.commit(create()); },
