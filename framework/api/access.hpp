@@ -20,6 +20,7 @@ struct ImageData {
 };
 
 struct Access {
+  static Runtime& runtime(const Context& context) { return *context.runtime_; }
   template <class Public>
   static const auto& state(const Public& object) {
     return object.state_;

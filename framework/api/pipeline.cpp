@@ -83,6 +83,13 @@ Pipeline& Pipeline::add_output(const std::string& name) {
   return *this;
 }
 
+Pipeline& Pipeline::remove_output(const std::string& name) {
+  auto file = std::make_shared<PipelineFile>(*state_);
+  std::erase_if(file->outputs, [&](const FileBinding& output) { return output.name == name; });
+  state_ = file;
+  return *this;
+}
+
 std::vector<std::string> Pipeline::inputs() const { return names_of(state_->inputs); }
 
 std::vector<std::string> Pipeline::outputs() const { return names_of(state_->outputs); }

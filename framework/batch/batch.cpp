@@ -2,23 +2,12 @@
 
 #include "batch/records.hpp"
 #include "image/info.hpp"
-#include "image/table_data.hpp"
 #include "threads/workers.hpp"
 
 namespace voxloom::host {
 namespace {
 
 using Status = ItemReport::Status;
-
-double seconds_since(std::chrono::steady_clock::time_point start) {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-void set_failed(ItemReport& report, const Error& error) {
-  report.status = Status::failed;
-  report.error = error.what();
-  report.cancelled = error.kind() == Kind::cancelled;
-}
 
 ItemReport report_for(const PipelineFile& file, const Names& keys, const Item& item) {
   ItemReport report;
@@ -37,7 +26,25 @@ ItemReport report_for(const PipelineFile& file, const Names& keys, const Item& i
 
 }  // namespace
 
-Batch::Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options)
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double largest_share_of(const Plan& plan) {
+  double share = 0;
+  for (const auto& [device, bytes] : plan.peak_bytes) {
+    share = std::max(share, static_cast<double>(bytes) / static_cast<double>(device->budget()));
+  }
+  return share;
+}
+
+void set_failed(ItemReport& report, const Error& error) {
+  report.status = Status::failed;
+  report.error = error.what();
+  report.cancelled = error.kind() == Kind::cancelled;
+}
+
+Batch::Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options, Site site)
     : file_(with_full_paths(file)), runtime_(runtime), options_(std::move(options)) {
   // Mistakes in the steps are reported before missing files, unless steps need a manifest's values.
   if (file.manifest) {
@@ -77,12 +84,13 @@ Batch::Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options)
         "a set_geometry step with a `unit` converts them",
         joined({units.begin(), units.end()})));
   }
+  if (site == Site::elsewhere) {
+    check_each([&](Job& job) { job.check_outputs(targets_); });
+    return;
+  }
   devices_ = runtime.devices_for(work);
   check_each([&](Job& job) {
-    for (const auto& [device, bytes] : job.plan(targets_, devices_).peak_bytes) {
-      largest_share_ = std::max(largest_share_,
-                                static_cast<double>(bytes) / static_cast<double>(device->budget()));
-    }
+    largest_share_ = std::max(largest_share_, largest_share_of(job.plan(targets_, devices_)));
   });
 }
 
@@ -165,19 +173,6 @@ void Batch::show(size_t index, const Preview* of_run) {
   }
 }
 
-void Batch::note_old_outputs(size_t index) {
-  ItemReport& report = report_.items[index];
-  for (const Target& target : targets_) {
-    const std::filesystem::path path =
-        FileName(target.pattern.filled(items_.items[index].values)).path();
-    if (std::error_code ignored; report.status == Status::failed && !report.cancelled &&
-                                 !target.gathers &&
-                                 std::filesystem::is_regular_file(path, ignored)) {
-      report.error += fmt::format("\n{} was there before, and is unchanged", path.string());
-    }
-  }
-}
-
 void Batch::run_item(size_t index, Devices devices, const RunSettings& settings) {
   ItemReport& report = report_.items[index];
   const auto start = std::chrono::steady_clock::now();
@@ -214,8 +209,7 @@ size_t Batch::items_in_flight() const {
     return 1;
   }
   const double wanted = std::clamp(runtime_.services().thread_count(), 3, 32);
-  // Formats keep copies of their own, and idle buffers stay in the pools.
-  return static_cast<size_t>(std::clamp(1 / (3 * largest_share_ + 1e-9), 1.0, wanted));
+  return static_cast<size_t>(std::clamp(1 / (memory_margin * largest_share_ + 1e-9), 1.0, wanted));
 }
 
 void Batch::run_items(const RunSettings& settings) {
@@ -250,82 +244,14 @@ void Batch::run_items(const RunSettings& settings) {
 }
 
 Report Batch::run() {
-  if (file_.outputs.empty()) {
-    fail_at(file_.steps.position,
-            "the pipeline has no outputs; list a step's id and a path under "
-            "'outputs', or give them with -o ID=PATH");
-  }
-  std::set<std::filesystem::path> folders;
-  for (const Item& item : items_.items) {
-    for (const Target& target : targets_) {
-      folders.insert(target.pattern.filled(item.values).parent_path());
-    }
-  }
-  std::ranges::for_each(folders, remove_abandoned_drafts);
-  // Permissions do not tell the whole truth, so these are tried: they are written last of all.
-  Paths last = options_.other_outputs;
-  for (const Target& target : targets_) {
-    if (target.gathers) {
-      last.push_back(target.pattern.filled({}));
-    }
-  }
-  // A report may go to a pipe or a terminal.
-  std::erase_if(last, [](const std::filesystem::path& path) {
-    return is_other(std::filesystem::status(path));
-  });
-  std::ranges::for_each(last, try_writing_beside);
+  prepare_outputs();
   const auto start = std::chrono::steady_clock::now();
   Trace trace;
   run_items({runtime_.options().scratch_folder, options_.stop, options_.trace ? &trace : nullptr});
-  const bool went_through =
-      options_.shard_count == 1 && std::ranges::none_of(report_.items, &ItemReport::cancelled);
-  for (size_t output = 0; went_through && output < targets_.size(); ++output) {
-    if (targets_[output].gathers && !std::ranges::all_of(tables_, &std::vector<Table>::empty)) {
-      write_gathered_table(output);
-    } else if (const auto path = targets_[output].pattern.filled({});
-               targets_[output].gathers && exists(path)) {
-      report_.errors.push_back(
-          fmt::format("no item succeeded, so {} is still that of an earlier run", path.string()));
-    }
-  }
+  gather_tables();
   report_.seconds = seconds_since(start);
   report_.spans = trace.take();
   return report_;
-}
-
-void Batch::write_gathered_table(size_t output) {
-  try {
-    // Columns are known only now, and refusing would lose the whole batch's rows.
-    const auto is_taken = [&](const std::string& name) {
-      return std::ranges::any_of(tables_, [&](const std::vector<Table>& own) {
-        return !own.empty() &&
-               std::ranges::count(own[output].columns(), name, &Table::Column::name) > 0;
-      });
-    };
-    Names headings = items_.keys;
-    for (std::string& heading : headings) {
-      while (is_taken(heading)) {
-        heading.insert(0, "item_");
-      }
-    }
-    TableStack stack;
-    for (size_t index = 0; index < tables_.size(); ++index) {
-      Columns keys;
-      for (const std::string& key : items_.keys) {
-        keys.push_back({headings[keys.size()], Table::Texts{report_.items[index].wildcards[key]}});
-      }
-      if (!tables_[index].empty()) {
-        stack.append(keys, std::exchange(tables_[index][output], {}));
-      }
-    }
-    OutputFile file(targets_[output].pattern.filled({}), {.kind = VX_VALUE_TABLE},
-                    runtime_.registry(), runtime_.services());
-    file.complete({nullptr, stack.take()}, runtime_.devices().native()->lane());
-    file.check_destinations(sources_);
-    file.publish();
-  } catch (...) {
-    report_.errors.emplace_back(current_error().what());
-  }
 }
 
 }  // namespace voxloom::host

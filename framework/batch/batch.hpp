@@ -1,14 +1,20 @@
 // Drives the items of a pipeline through graph, plan and execution.
 #pragma once
 
+#include <chrono>
+
 #include "batch/job.hpp"
 
 namespace voxloom::host {
 
 class Batch {
  public:
+  /// The devices that will run the items are this machine's, or are not known here.
+  enum class Site { here, elsewhere };
+
   /// Checks all that the files' headers allow. What is wrong with every item is thrown.
-  Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options = {});
+  Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options = {},
+        Site site = Site::here);
 
   /// The items that were found wrong have failed, and those still to run count as done.
   [[nodiscard]] const Report& checked() const { return report_; }
@@ -17,6 +23,9 @@ class Batch {
   Report run();
 
  private:
+  /// It takes the place of `run`.
+  friend class Dispatch;
+
   void keep_own_shard();
   void skip_finished_items();
   [[nodiscard]] PipelineFile file_for(size_t index) const {
@@ -32,6 +41,11 @@ class Batch {
   void note_old_outputs(size_t index);
   void run_item(size_t index, Devices devices, const RunSettings& settings);
   void run_items(const RunSettings& settings);
+  /// Those that hold an output.
+  [[nodiscard]] std::set<std::filesystem::path> output_folders() const;
+  /// Before the first item and after the last.
+  void prepare_outputs();
+  void gather_tables();
   void write_gathered_table(size_t output);
 
   PipelineFile file_;
@@ -49,5 +63,14 @@ class Batch {
   /// For each item that is done, its rows for each output that gathers.
   std::vector<std::vector<Table>> tables_;
 };
+
+/// Formats keep copies of their own and idle buffers stay in the pools, so an item takes up to so
+/// many times the memory of its plan.
+inline constexpr double memory_margin = 3;
+
+/// The most of any device's working memory that a plan takes.
+double largest_share_of(const Plan& plan);
+void set_failed(ItemReport& report, const Error& error);
+double seconds_since(std::chrono::steady_clock::time_point start);
 
 }  // namespace voxloom::host

@@ -4,8 +4,9 @@
 
 namespace voxloom::host {
 
-Job::Job(const PipelineFile& file, const StepList& steps, const Item& item, Runtime& runtime)
-    : item_(item), runtime_(runtime) {
+Job::Job(const PipelineFile& file, const StepList& steps, const Item& item, Runtime& runtime,
+         std::string owner)
+    : item_(item), runtime_(runtime), owner_(std::move(owner)) {
   std::vector<vx_image_info> infos;
   for (const std::filesystem::path& path : item.inputs) {
     readers_.push_back(open_image(path, runtime.registry(), runtime.services()));
@@ -47,17 +48,23 @@ PlanRequest Job::request_for(Devices devices) const {
   return request;
 }
 
-const Plan& Job::plan(const std::vector<Target>& targets, Devices devices) {
-  PlanRequest request = request_for(std::move(devices));
-  // What only the preview reads may lie in a scratch file.
-  request.outputs.resize(graph_.outputs.size(), {!targets.empty()});
+void Job::check_outputs(const std::vector<Target>& targets) {
   for (size_t index = 0; index < targets.size(); ++index) {
     const std::filesystem::path path = targets[index].pattern.filled(item_.values);
     first_output_ = index == 0 ? path : first_output_;
     auto file = std::make_unique<OutputFile>(path, graph_.outputs[index].symbol,
-                                             runtime_.registry(), runtime_.services());
-    request.outputs[index] = {true, file->writes_regions()};
+                                             runtime_.registry(), runtime_.services(), owner_);
     files_.push_back(targets[index].gathers ? nullptr : std::move(file));
+  }
+}
+
+const Plan& Job::plan(const std::vector<Target>& targets, Devices devices) {
+  check_outputs(targets);
+  PlanRequest request = request_for(std::move(devices));
+  // What only the preview reads may lie in a scratch file.
+  request.outputs.resize(graph_.outputs.size(), {!targets.empty()});
+  for (size_t index = 0; index < files_.size(); ++index) {
+    request.outputs[index].regions = files_[index] && files_[index]->writes_regions();
   }
   plan_ = make_plan(graph_, request, runtime_.devices());
   return plan_;
@@ -114,18 +121,31 @@ std::vector<Table> Job::run(RunSettings settings, const SourceFiles& sources) {
     if (files_[index]) {
       Trace::time(settings.trace, host, span,
                   [&] { files_[index]->complete(outcomes[index], host); });
-      files_[index]->check_destinations(sources);
-      std::ranges::copy(files_[index]->destinations(), std::back_inserter(written_));
     } else {
       tables[index] = std::move(outcomes[index].table);
     }
   }
-  for (const auto& file : files_) {
-    if (file) {
-      file->publish();
-    }
-  }
+  publish(sources);
   return tables;
+}
+
+Paths Job::start_drafts() {
+  Paths folders;
+  for (const auto& file : files_) {
+    folders.push_back(file ? file->draft().folder() : "");
+  }
+  return folders;
+}
+
+void Job::publish(const SourceFiles& sources) {
+  std::erase(files_, nullptr);
+  for (const auto& file : files_) {
+    file->check_destinations(sources);
+    std::ranges::copy(file->destinations(), std::back_inserter(written_));
+  }
+  for (const auto& file : files_) {
+    file->publish();
+  }
 }
 
 }  // namespace voxloom::host

@@ -13,8 +13,9 @@ namespace voxloom::host {
 /// Its functions are called in the order in which they stand.
 class Job {
  public:
-  /// Reads the inputs' headers and builds the graph.
-  Job(const PipelineFile& file, const StepList& steps, const Item& item, Runtime& runtime);
+  /// Reads the inputs' headers and builds the graph. `owner` is that of the outputs' drafts.
+  Job(const PipelineFile& file, const StepList& steps, const Item& item, Runtime& runtime,
+      std::string owner = "");
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   /// For each input, the other files that it is read from. Those that parameters name join the
@@ -26,11 +27,18 @@ class Job {
   void decide(const Devices& devices, RunSettings settings);
   /// Lets the job keep what its thumbnails need. Call it before `plan`.
   const Preview& add_preview() { return preview_.emplace(graph_); }
+  /// Checks that the outputs can be written, and touches no file.
+  void check_outputs(const std::vector<Target>& targets);
   /// Checks the outputs and plans. With no targets, results stay in memory.
   const Plan& plan(const std::vector<Target>& targets, Devices devices);
   /// Writes the item's own files, all or none, and none over `sources`. Gives a table for each
   /// output that gathers.
   std::vector<Table> run(RunSettings settings, const SourceFiles& sources);
+  /// For other processes to fill, in place of `plan` and `run`: a folder for each output, or an
+  /// empty path for one that gathers.
+  Paths start_drafts();
+  /// Moves the drafts into place, as `run` does at its end.
+  void publish(const SourceFiles& sources);
   /// The files that `run` wrote, with their companions.
   [[nodiscard]] const Paths& written() const { return written_; }
 
@@ -41,6 +49,7 @@ class Job {
 
   const Item& item_;
   Runtime& runtime_;
+  std::string owner_;
   std::vector<ReaderPointer> readers_;
   std::vector<Paths> companions_;
   /// Empty unless a shape is provisional.

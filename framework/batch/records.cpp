@@ -3,11 +3,11 @@
 // columns.
 #include "batch/records.hpp"
 
-#include <voxloom/sdk/state.hpp>
+#include <algorithm>
 
 #include "batch/stamps.hpp"
 #include "files/entry_file.hpp"
-#include "plugin/sink.hpp"
+#include "files/packing.hpp"
 
 namespace voxloom::host {
 namespace {
@@ -57,40 +57,6 @@ bool mentions(const std::string& text, const std::string& parameter) {
   return false;
 }
 
-std::string text_from(vx::StateReader& reader) {
-  const auto letters = reader.get_array<char>();
-  return {letters.begin(), letters.end()};
-}
-
-void put_table(const vx::StateWriter& writer, const Table& table) {
-  writer.put(uint64_t{table.columns().size()});
-  for (const Table::Column& column : table.columns()) {
-    writer.put_array(column.name);
-    const auto* texts = std::get_if<Table::Texts>(&column.values);
-    writer.put(texts != nullptr ? std::ssize(*texts) : int64_t{-1});
-    if (texts == nullptr) {
-      writer.put_array(std::get<Table::Numbers>(column.values));
-    } else {
-      std::ranges::for_each(*texts, [&](const std::string& text) { writer.put_array(text); });
-    }
-  }
-}
-
-Table table_from(vx::StateReader& reader) {
-  std::vector<Table::Column> columns(reader.get<uint64_t>());
-  for (Table::Column& column : columns) {
-    column.name = text_from(reader);
-    if (const auto texts = reader.get<int64_t>(); texts >= 0) {
-      std::ranges::generate(column.values.emplace<Table::Texts>(texts),
-                            [&] { return text_from(reader); });
-    } else {
-      const auto numbers = reader.get_array<double>();
-      column.values = Table::Numbers(numbers.begin(), numbers.end());
-    }
-  }
-  return Table(std::move(columns));
-}
-
 }  // namespace
 
 std::string resolved_text(const PipelineFile& file) {
@@ -134,21 +100,20 @@ std::string Record::relative(const fs::path& path) const {
 }
 
 std::string Record::listing_of(const Paths& files) const {
-  BytesSink listing;
-  const vx::StateWriter writer(listing.abi());
-  writer.put_array(stamps(files));
+  Packer listing;
+  listing.text(stamps(files));
   for (const fs::path& file : files) {
-    writer.put_array(relative(file));
+    listing.text(relative(file));
   }
   return listing.take();
 }
 
 std::optional<Paths> Record::unchanged_files(const std::string& listing) const {
-  vx::StateReader reader(bytes_of(listing));
-  const std::string noted = text_from(reader);
+  Unpacker reader(listing);
+  const std::string noted = reader.text();
   Paths files;
   while (!reader.done()) {
-    files.push_back((folder_ / text_from(reader)).lexically_normal());
+    files.push_back((folder_ / reader.text()).lexically_normal());
   }
   return stamps(files) == noted ? std::optional(files) : std::nullopt;
 }
@@ -161,12 +126,12 @@ void Record::note_companions(const std::vector<Paths>& companions) {
 
 std::optional<std::vector<Table>> Record::load(SourceFiles& sources) const {
   const std::string contents = read_entry(folder_, key_);
-  vx::StateReader reader(bytes_of(contents));
-  if (reader.done() || text_from(reader) != causes_ || !unchanged_files(text_from(reader))) {
+  Unpacker reader(contents);
+  if (reader.done() || reader.text() != causes_ || !unchanged_files(reader.text())) {
     return std::nullopt;
   }
   for (const fs::path& input : inputs_) {
-    const std::optional<Paths> companions = unchanged_files(text_from(reader));
+    const std::optional<Paths> companions = unchanged_files(reader.text());
     if (!companions) {
       return std::nullopt;
     }
@@ -174,21 +139,20 @@ std::optional<std::vector<Table>> Record::load(SourceFiles& sources) const {
   }
   std::vector<Table> tables;
   while (!reader.done()) {
-    tables.push_back(table_from(reader));
+    tables.push_back(reader.table());
   }
   return tables;
 }
 
 void Record::save(const Paths& written, const std::vector<Table>& tables) const {
-  BytesSink contents;
-  const vx::StateWriter writer(contents.abi());
-  writer.put_array(causes_);
-  writer.put_array(listing_of(written));
+  Packer contents;
+  contents.text(causes_);
+  contents.text(listing_of(written));
   for (const std::string& listing : companions_) {
-    writer.put_array(listing);
+    contents.text(listing);
   }
   for (const Table& table : tables) {
-    put_table(writer, table);
+    contents.table(table);
   }
   write_entry(folder_, key_, contents.take());
 }

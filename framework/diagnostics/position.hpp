@@ -1,6 +1,7 @@
 // Places in a pipeline's text, and errors that point at them.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 
@@ -21,6 +22,8 @@ struct Source {
   std::string text;
   /// For text that the user did not write, such as an expansion: the place that stands for it.
   Position origin{};
+  /// What relative paths start from, if the text comes from a process with another current folder.
+  std::filesystem::path folder{};
 };
 
 Position start_of(std::string name, std::string text, Position origin = {});

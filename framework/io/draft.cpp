@@ -55,11 +55,12 @@ std::error_code replace(const fs::path& fresh, const fs::path& target) {
 
 }  // namespace
 
-Draft::Draft(fs::path target) : target_(std::move(target)) {
+Draft::Draft(fs::path target, const std::string& owner) : target_(std::move(target)) {
   const fs::path parent = target_.has_parent_path() ? target_.parent_path() : ".";
   std::error_code error;
   fs::create_directories(parent, error);
-  std::string name = (parent / fmt::format("{}{}-XXXXXX", own_prefix(), getpid())).string();
+  const std::string prefix = owner.empty() ? fmt::format("{}{}", own_prefix(), getpid()) : owner;
+  std::string name = parent / (prefix + "-XXXXXX");
   if (error || mkdtemp(name.data()) == nullptr) {
     fail_to_write(target_, error ? error : std::error_code(errno, std::generic_category()));
   }
@@ -80,9 +81,12 @@ Paths Draft::destinations() const {
   return files;
 }
 
-void Draft::publish() {
+void Draft::publish() { move_into(target_.parent_path()); }
+
+void Draft::move_into(const fs::path& folder) {
   for (const fs::path& target : destinations()) {
-    if (const std::error_code error = replace(folder_ / target.filename(), target)) {
+    const fs::path name = target.filename();
+    if (const std::error_code error = replace(folder_ / name, folder / name)) {
       fail_to_write(target, error);
     }
   }
@@ -95,6 +99,15 @@ void remove_abandoned_drafts(const fs::path& folder) {
     const std::string name = entry.path().filename();
     const int owner = name.starts_with(prefix) ? std::atoi(&name[prefix.size()]) : 0;
     if (owner > 0 && kill(owner, 0) != 0 && errno == ESRCH) {
+      fs::remove_all(entry.path(), ignored);
+    }
+  }
+}
+
+void remove_drafts_of(const std::string& owner, const fs::path& folder) {
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+    if (entry.path().filename().native().starts_with(owner + '-')) {
       fs::remove_all(entry.path(), ignored);
     }
   }

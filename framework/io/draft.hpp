@@ -8,18 +8,22 @@ namespace voxloom::host {
 /// A hidden folder beside the target, which goes away with all that was not published.
 class Draft {
  public:
-  /// Creates the target's folder too.
-  explicit Draft(std::filesystem::path target);
+  /// Creates the target's folder too. A draft with an `owner`, which is the name of another draft,
+  /// belongs to that one's process.
+  explicit Draft(std::filesystem::path target, const std::string& owner = "");
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft();
 
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   /// Where to write. Companion files go beside it.
   [[nodiscard]] std::filesystem::path path() const { return folder_ / target_.filename(); }
   /// Where the files that were written will go, the target itself last.
   [[nodiscard]] Paths destinations() const;
   /// Moves all that was written into place, the target itself last.
   void publish();
+  /// The same, but into the folder of another draft of the target.
+  void move_into(const std::filesystem::path& folder);
 
  private:
   std::filesystem::path target_;
@@ -28,6 +32,8 @@ class Draft {
 
 /// Removes the drafts of this machine's processes that were killed.
 void remove_abandoned_drafts(const std::filesystem::path& folder);
+/// Removes those that other processes made for `owner`.
+void remove_drafts_of(const std::string& owner, const std::filesystem::path& folder);
 
 /// Throws if the file can be seen to be unwritable, without creating anything.
 void check_writable(const std::filesystem::path& target, bool may_replace_folder);

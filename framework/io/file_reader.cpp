@@ -9,7 +9,8 @@ namespace {
 
 class FileReader : public ImageReader {
  public:
-  FileReader(const FileName& file, const vx_format& format, Services& services)
+  FileReader(const FileName& file, const vx_format& format, Services& services,
+             const vx_shared_format* sharing)
       : format_(format), services_(services), header_{file.path()} {
     file.check_options(format, format.read_options, "reading");
     vx_reader* reader = nullptr;
@@ -23,6 +24,9 @@ class FileReader : public ImageReader {
     header_.reads_regions = (format.flags & VX_FORMAT_READS_REGIONS) != 0;
     if (const std::string fault = fault_in(header_.info); !fault.empty()) {
       fail(Kind::file, "cannot read {}: {}", header_.path.string(), fault);
+    }
+    if (sharing != nullptr) {
+      sharing->reading_block(reader, header_.block.data());
     }
     if (format.list_companions != nullptr) {
       BytesSink paths;
@@ -60,8 +64,9 @@ class FileReader : public ImageReader {
 
 }  // namespace
 
-ReaderPointer open_file(const FileName& file, const vx_format& format, Services& services) {
-  return std::make_shared<FileReader>(file, format, services);
+ReaderPointer open_file(const FileName& file, const vx_format& format, Services& services,
+                        const vx_shared_format* sharing) {
+  return std::make_shared<FileReader>(file, format, services, sharing);
 }
 
 }  // namespace voxloom::host

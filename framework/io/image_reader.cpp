@@ -54,7 +54,7 @@ ReaderPointer open_image(const std::filesystem::path& name, Registry& registry,
     return open_sequence(file, std::move(files), registry, services);
   }
   if (const vx_format* format = format_to_read(registry, file.path())) {
-    return open_file(file, *format, services);
+    return open_file(file, *format, services, registry.sharing(*format));
   }
   return open_sequence(file, images_in(file.path(), registry), registry, services);
 }

@@ -15,6 +15,8 @@ class ImageReader {
     /// The other files that it reads.
     Paths companions{};
     bool reads_regions = false;
+    /// The unit in which it is stored, if its format tells.
+    std::array<int64_t, VX_AXIS_COUNT> block = {1, 1, 1, 1, 1};
   };
 
   ImageReader() = default;

@@ -44,11 +44,12 @@ void OutputFile::call(const Function& function, Kind kind) {
 }
 
 OutputFile::OutputFile(const std::filesystem::path& name, const Symbol& symbol, Registry& registry,
-                       Services& services)
+                       Services& services, std::string owner)
     : file_(name),
       symbol_(symbol),
       format_(format_to_write(registry, file_.path(), symbol.kind)),
-      services_(services) {
+      services_(services),
+      owner_(std::move(owner)) {
   file_.check_options(format_, symbol.kind == VX_VALUE_IMAGE ? format_.write_options : nullptr,
                       "writing");
   if (symbol.kind == VX_VALUE_IMAGE && format_.check != nullptr) {
@@ -79,10 +80,12 @@ void OutputFile::check_destination(const std::filesystem::path& path) const {
   check_writable(path, may_replace_folder);
 }
 
+Draft& OutputFile::draft() { return draft_ ? *draft_ : draft_.emplace(file_.path(), owner_); }
+
 void OutputFile::write(const vx_region& region, const std::byte* pixels) {
   const std::lock_guard lock(mutex_);
   if (!writer_) {
-    const std::filesystem::path path = draft_.emplace(file_.path()).path();
+    const std::filesystem::path path = draft().path();
     vx_writer* writer = nullptr;
     call([&](const vx_sink* sink) {
       return file_.with_path(path).pass_to([&](const vx_file* file) {
@@ -107,7 +110,7 @@ void OutputFile::write_from(Store& store, Lane& host) {
 
 void OutputFile::complete(const Outcome& outcome, Lane& host) {
   if (symbol_.kind != VX_VALUE_IMAGE) {
-    const std::filesystem::path path = draft_.emplace(file_.path()).path();
+    const std::filesystem::path path = draft().path();
     const TableView view(outcome.table);
     call([&](const vx_sink* sink) {
       return format_.write_table(services_.abi(), path.c_str(), view.abi(), sink);

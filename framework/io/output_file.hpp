@@ -10,14 +10,16 @@ namespace voxloom::host {
 /// Nothing is seen at its path before `publish`.
 class OutputFile {
  public:
-  /// Checks that the format can hold such a value, and touches no file.
+  /// Checks that the format can hold such a value, and touches no file. `owner` is its draft's.
   OutputFile(const std::filesystem::path& name, const Symbol& symbol, Registry& registry,
-             Services& services);
+             Services& services, std::string owner = "");
 
   [[nodiscard]] bool writes_regions() const {
     return (format_.flags & VX_FORMAT_WRITES_REGIONS) != 0;
   }
 
+  /// Made when it is first needed. Other processes may fill it in place of `write` and `complete`.
+  Draft& draft();
   /// Any thread may call it.
   void write(const vx_region& region, const std::byte* pixels);
   /// Writes what is not written yet.
@@ -39,6 +41,7 @@ class OutputFile {
   Symbol symbol_;
   const vx_format& format_;
   Services& services_;
+  std::string owner_;
   std::mutex mutex_;
   std::optional<Draft> draft_;
   std::shared_ptr<vx_writer> writer_;

@@ -6,7 +6,8 @@
 
 namespace voxloom::host {
 
-ReaderPointer open_file(const FileName& file, const vx_format& format, Services& services);
+ReaderPointer open_file(const FileName& file, const vx_format& format, Services& services,
+                        const vx_shared_format* sharing = nullptr);
 
 /// Numbered `files` as one image, stacked along z or the option `axis`.
 ReaderPointer open_sequence(FileName name, Paths files, Registry& registry, Services& services);

@@ -13,6 +13,20 @@ std::string identity_of(const fs::path& path) {
   return (error ? path : resolved).string();
 }
 
+SourceFiles::SourceFiles(Unpacker& unpacker) {
+  for (size_t left = unpacker.count(); left > 0; --left) {
+    const std::string identity = unpacker.text();
+    inputs_.emplace(identity, unpacker.text());
+  }
+}
+
+void SourceFiles::pack(Packer& packer) const {
+  packer.number(std::ssize(inputs_));
+  for (const auto& [identity, input] : inputs_) {
+    packer.text(identity).text(input.native());
+  }
+}
+
 void SourceFiles::add(const fs::path& input, const Paths& companions) {
   inputs_.emplace(identity_of(input), input);
   for (const fs::path& companion : companions) {

@@ -5,6 +5,8 @@
 #include <map>
 #include <vector>
 
+#include "files/packing.hpp"
+
 namespace voxloom::host {
 
 using Paths = std::vector<std::filesystem::path>;
@@ -14,6 +16,10 @@ std::string identity_of(const std::filesystem::path& path);
 
 class SourceFiles {
  public:
+  SourceFiles() = default;
+  explicit SourceFiles(Unpacker& unpacker);
+  void pack(Packer& packer) const;
+
   /// `companions` are the other files that reading `input` takes.
   void add(const std::filesystem::path& input, const Paths& companions = {});
   /// Throws if writing `target` would replace one of the files.

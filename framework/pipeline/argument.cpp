@@ -100,8 +100,8 @@ void flatten(const vx_parameter& parameter, const Node& node, std::vector<double
 /// Relative to the file that names it.
 std::string file_in(const vx_parameter& parameter, const Node& node) {
   namespace fs = std::filesystem;
-  const fs::path folder =
-      node.position.source ? fs::path(node.position.source->name).parent_path() : "";
+  const Source* source = node.position.source.get();
+  const fs::path folder = source ? source->folder / fs::path(source->name).parent_path() : "";
   const fs::path path = folder / node.scalar(quoted(parameter), "a path");
   if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
     fail_at(node.position, "there is no file {}", path.string());

@@ -143,15 +143,8 @@ class MemoryPlanner {
   [[nodiscard]] bool may_be_transient(size_t index) const {
     const Stage& stage = stages_[index];
     const ValueId value = stage.outputs[0];
-    const auto readers = plan_.readers(value);
-    if (stage.tiling() != VX_TILING_LOCAL || stage.outputs.size() > 1 || plan_.is_output(value) ||
-        !plan_.is_image(value) || readers.size() != 1 || stored_.contains(value)) {
-      return false;
-    }
-    const Stage& reader = stages_[readers.front()];
-    const bool reads_twice = reader.tiling() == VX_TILING_MERGE && reader.makes_images();
-    return reader.device == stage.device && reader.tiling() != VX_TILING_NONE && !reads_twice &&
-           !reader.has(VX_OPERATION_ALL_AXES) && plan_.bytes(value) > share(stage.device) / 2;
+    return can_be_transient(plan_, stage) && !stored_.contains(value) &&
+           plan_.bytes(value) > share(stage.device) / 2;
   }
 
   [[nodiscard]] std::vector<Endpoint> endpoints_of(ValueId value) const {
@@ -259,7 +252,8 @@ class MemoryPlanner {
       if (!std::exchange(spare_nothing_, true)) {
         return false;
       }
-      refuse(stage, demand);
+      const int64_t budget = stage.device->budget();
+      refuse(stage, demand, budget - share(stage.device), budget);
     }
     int lanes = 1;
     if (!stage.device->native() && tile != whole_tile(stage)) {
@@ -279,28 +273,6 @@ class MemoryPlanner {
     const size_t before = stored_.size();
     std::ranges::set_intersection(stage.reads(), transient_, std::inserter(stored_, stored_.end()));
     return stored_.size() > before;
-  }
-
-  [[noreturn]] static void refuse(const Stage& stage, const Demand& demand) {
-    const Device& device = *stage.device;
-    const std::string subject = fmt::format(
-        "{} {} needs", stage.parts.front(),
-        stage.tiling() == VX_TILING_NONE ? "cannot be tiled, and" : "even in its smallest tiles");
-    std::string message;
-    if (demand.bytes > device.budget() - share(stage.device) &&
-        fits(demand, device, demand.bytes)) {
-      message =
-          fmt::format("{} {} of memory, but {} may use {}; raise --memory or choose another device",
-                      subject, size_text(demand.bytes), device.id(), size_text(device.budget()));
-    } else {
-      message = fmt::format(
-          "{} {} of memory, with {} and {} voxels at once, but {} takes at most {} and 2^31 "
-          "voxels; "
-          "choose another device",
-          subject, size_text(demand.bytes), size_text(demand.largest_buffer), demand.largest_region,
-          device.id(), size_text(static_cast<int64_t>(device.info().largest_allocation)));
-    }
-    throw Error(Kind::out_of_memory, point_at(stage.position, message));
   }
 
   Plan& plan_;

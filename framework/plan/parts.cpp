@@ -65,6 +65,15 @@ class PartFinder {
     }
   }
 
+  /// A region cannot be empty, so an input that nothing reads gets one voxel.
+  void narrow_unread_inputs() {
+    for (ValueId value = 0; plan_.is_input(value); ++value) {
+      if (!wanted_.contains(value) && plan_.readers(value).empty()) {
+        want(value, {{}, {1, 1, 1, 1, 1}});
+      }
+    }
+  }
+
  private:
   void want_inputs(const Stage& stage, const vx_region& volume) {
     for (size_t index = 0; index < stage.loads.size(); ++index) {
@@ -104,6 +113,7 @@ void find_parts(Plan& plan, const PlanRequest& request) {
     }
     std::for_each(plan.stages.rbegin(), plan.stages.rend(),
                   [&](Stage& stage) { finder.narrow(stage); });
+    finder.narrow_unread_inputs();
   }
   for (ValueId value = 0; value < std::ssize(request.inputs); ++value) {
     const std::optional<vx_region>& given = request.inputs[value].part;

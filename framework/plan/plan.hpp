@@ -75,6 +75,8 @@ struct Plan {
   std::map<DevicePointer, int64_t> peak_bytes{};
   /// Steps that were left out, and why.
   Names notes{};
+  /// Only in a plan for many processes: for each image, the unit in which it would be stored.
+  std::vector<Extent> blocks{};
 
   [[nodiscard]] const vx_image_info& info(ValueId value) const { return graph.values[value].info; }
   [[nodiscard]] bool is_image(ValueId value) const {

@@ -56,6 +56,16 @@ class Estimate {
     }
   }
 
+  [[nodiscard]] double bytes_of_blocks(ValueId value, const vx_region& region) const {
+    auto bytes = static_cast<double>(vx::type_bytes(plan_.info(value).type));
+    for (int axis = 0; axis < VX_AXIS_COUNT; ++axis) {
+      const int64_t block = plan_.blocks[value][axis];
+      const int64_t skipped = (region.start[axis] % block + block) % block;
+      bytes *= static_cast<double>(vx::round_up(skipped + region.extent[axis], block));
+    }
+    return bytes;
+  }
+
   /// Nothing if the stage can use the region where it is kept.
   int64_t buffer_bytes(const Stage& stage, ValueId value, const vx_region& region) {
     const vx_region& all = plan_.parts[value];
@@ -65,6 +75,10 @@ class Estimate {
     note_region(stage, region);
     demand_.traffic += static_cast<double>(bytes);
     demand_.traffic += home.place == Home::Place::transient ? 0 : toll_for_each_run * runs;
+    demand_.moved += static_cast<double>(bytes);
+    if (!plan_.blocks.empty() && home.place != Home::Place::transient) {
+      demand_.moved_in_blocks += bytes_of_blocks(value, region);
+    }
     const bool on_device = (home.place == Home::Place::memory && home.device == stage.device) ||
                            std::ranges::count(stage.arrivals, value) > 0;
     if (on_device && !plan_.guards_memory && runs == 1 && lies_within(region, all)) {
@@ -116,6 +130,21 @@ class Estimate {
   Demand demand_;
 };
 
+}  // namespace
+
+bool can_be_transient(const Plan& plan, const Stage& stage) {
+  const ValueId value = stage.outputs[0];
+  const auto readers = plan.readers(value);
+  if (stage.tiling() != VX_TILING_LOCAL || stage.outputs.size() > 1 || plan.is_output(value) ||
+      !plan.is_image(value) || readers.size() != 1) {
+    return false;
+  }
+  const Stage& reader = plan.stages[readers.front()];
+  const bool reads_twice = reader.tiling() == VX_TILING_MERGE && reader.makes_images();
+  return reader.device == stage.device && reader.tiling() != VX_TILING_NONE && !reads_twice &&
+         !reader.has(VX_OPERATION_ALL_AXES);
+}
+
 uint32_t divisible_axes(const Stage& stage) {
   if (stage.tiling() == VX_TILING_NONE) {
     return 0;
@@ -124,13 +153,10 @@ uint32_t divisible_axes(const Stage& stage) {
   return lines ? ~stage.step->operation().abi.line_axes(stage.step->abi()) : ~0U;
 }
 
-/// The next shorter length that cuts `total` into equal parts.
 int64_t shortened(int64_t length, int64_t total) {
   const int64_t wanted = std::min(length - 1, length * 7 / 8);
   return vx::divide_up(total, vx::divide_up(total, std::max<int64_t>(wanted, 1)));
 }
-
-}  // namespace
 
 Demand demand_of(const Plan& plan, const Stage& stage, const Extent& tile) {
   // A tile in the middle has the whole of its halo. One at a corner is the first to wrap around.
@@ -159,13 +185,29 @@ bool fits(const Demand& demand, const Device& device, int64_t bytes) {
 
 Extent whole_tile(const Stage& stage) { return std::to_array(volume_at(stage, 0).extent); }
 
-double total_traffic(const Plan& plan, const Stage& stage, const Extent& tile) {
+double share_count(const Stage& stage, const Extent& tile) {
   double tiles = 1;
   const Extent whole = whole_tile(stage);
   for (int axis = 0; axis < VX_AXIS_COUNT; ++axis) {
     tiles *= static_cast<double>(whole[axis]) / static_cast<double>(tile[axis]);
   }
-  return tiles * demand_of(plan, stage, tile).traffic;
+  return tiles;
+}
+
+double total_traffic(const Plan& plan, const Stage& stage, const Extent& tile) {
+  return share_count(stage, tile) * demand_of(plan, stage, tile).traffic;
+}
+
+double block_traffic(const Plan& plan, const Stage& stage, const Extent& tile) {
+  // Where a tile lies among the blocks matters, so this is a real one near the middle.
+  vx_region region = volume_at(stage, 0);
+  for (int axis = 0; axis < VX_AXIS_COUNT; ++axis) {
+    region.start[axis] += region.extent[axis] / tile[axis] / 2 * tile[axis];
+    region.extent[axis] = tile[axis];
+  }
+  Estimate estimate(plan);
+  estimate.stage_bytes(stage, region);
+  return share_count(stage, tile) * estimate.demand().moved_in_blocks;
 }
 
 Extent choose_tile(const Plan& plan, const Stage& stage, int64_t bytes) {

@@ -119,6 +119,24 @@ Operation read_operation(const vx_operation& abi, const vx_operation* original,
   return operation;
 }
 
+std::optional<vx_shared_format> read_sharing(const vx_plugin& abi,
+                                             const std::vector<vx_format>& formats) {
+  const void* table = abi.extension ? abi.extension(VX_EXTENSION_SHARED_FORMAT) : nullptr;
+  if (table == nullptr) {
+    return std::nullopt;
+  }
+  const vx_shared_format sharing = vx::widened(static_cast<const vx_shared_format*>(table));
+  const auto is_named = [&](const vx_format& format) {
+    constexpr uint32_t regions = VX_FORMAT_READS_REGIONS | VX_FORMAT_WRITES_REGIONS;
+    return text_or_empty(sharing.name) == format.name && (format.flags & regions) == regions;
+  };
+  require(std::ranges::any_of(formats, is_named), "the shared format",
+          "names none of the plugin's formats that reads and writes regions");
+  require(sharing.reading_block && sharing.writing_block && sharing.count_parts && sharing.finish,
+          "the shared format", "lacks a function");
+  return sharing;
+}
+
 }  // namespace
 
 int Operation::parameter_index(std::string_view parameter) const {
@@ -134,6 +152,7 @@ Descriptors read_descriptors(const vx_plugin* plugin) {
       {},       named_list(abi.formats, "format"), read_layers(abi)};
   std::ranges::for_each(result.backends, check_backend);
   std::ranges::for_each(result.formats, check_format);
+  result.sharing = read_sharing(abi, result.formats);
   const auto operations = named_list(abi.operations, "operation");
   for (size_t index = 0; index < operations.size(); ++index) {
     result.operations.push_back(read_operation(operations[index], abi.operations[index], abi.name));

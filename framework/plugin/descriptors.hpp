@@ -1,10 +1,12 @@
 // A plugin's descriptors, checked and copied to the sizes that this host knows.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <voxloom/abi/plugin.h>
+#include <voxloom/abi/shared_format.h>
 #include <voxloom/abi/threading.h>
 
 #include "diagnostics/wording.hpp"
@@ -34,6 +36,8 @@ struct Descriptors {
   std::vector<vx_format> formats;
   /// One at most.
   std::vector<vx_threading> layers{};
+  /// Of one of the formats.
+  std::optional<vx_shared_format> sharing{};
 };
 
 /// Throws an error that says what is malformed.

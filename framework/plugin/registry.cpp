@@ -159,6 +159,12 @@ const vx_threading* Registry::threading(std::string_view name) {
   return find(Offer::Kind::threading, name, &Descriptors::layers);
 }
 
+const vx_shared_format* Registry::sharing(const vx_format& format) {
+  const LoggingLock lock(mutex_, *services_);
+  const auto& sharing = provider(Offer::Kind::format, format.name)->descriptors->sharing;
+  return sharing && std::string_view(sharing->name) == format.name ? &*sharing : nullptr;
+}
+
 std::vector<Offer> Registry::offers(Offer::Kind kind) {
   const LoggingLock lock(mutex_, *services_);
   discover();
@@ -179,8 +185,11 @@ void Registry::add_operation(const std::shared_ptr<const vx_operation>& operatio
   const Descriptors descriptors = read_descriptors(&abi);
   const LoggingLock lock(mutex_, *services_);
   discover();
-  if (provider(Offer::Kind::operation, operation->name) != nullptr) {
-    fail(Kind::usage, "there is already an operation '{}'", operation->name);
+  if (Plugin* earlier = provider(Offer::Kind::operation, operation->name)) {
+    if (!earlier->owner) {
+      fail(Kind::usage, "there is already an operation '{}'", operation->name);
+    }
+    earlier->listed = false;  // It stays, since a run may be using it.
   }
   plugins_.push_back({{}, manifest_of(descriptors), descriptors, "", true, operation});
 }

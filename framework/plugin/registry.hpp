@@ -25,8 +25,10 @@ class Registry {
   const vx_backend* backend(std::string_view name);
   const vx_format* format(std::string_view name);
   const vx_threading* threading(std::string_view name);
+  /// Null unless many processes can write one image of the format.
+  const vx_shared_format* sharing(const vx_format& format);
 
-  /// Adds one of the program's own. Throws if its name is taken.
+  /// Adds one of the program's own. It replaces an earlier one, but throws if a plugin has the name.
   void add_operation(const std::shared_ptr<const vx_operation>& operation);
 
   /// The operations that a pipeline may name, sorted.

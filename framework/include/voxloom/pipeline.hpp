@@ -37,6 +37,8 @@ class VOXLOOM_API Pipeline {
   Pipeline& add_step(const std::string& operation, const Parameters& keys = {});
   /// Names a step whose result `run` gives back.
   Pipeline& add_output(const std::string& name);
+  /// Does nothing if there is no such output.
+  Pipeline& remove_output(const std::string& name);
 
   /// In their order. Without outputs, a run gives its last step.
   [[nodiscard]] std::vector<std::string> inputs() const;
