@@ -25,9 +25,6 @@ target_link_libraries(voxloom_python PRIVATE voxloom_presentation)
 set_target_properties(voxloom_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN/lib")
 target_compile_options(nanobind-static PRIVATE -w)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/native/cluster.cpp)
-  set_source_files_properties(native/module.cpp PROPERTIES COMPILE_DEFINITIONS VOXLOOM_CLUSTER)
-endif()
 
 file(MAKE_DIRECTORY ${package})
 file(GLOB modules CONFIGURE_DEPENDS voxloom/*)

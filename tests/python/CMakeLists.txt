@@ -41,6 +41,4 @@ add_executable(call_time call_time.cpp)
 target_link_libraries(call_time PRIVATE Voxloom::voxloom)
 set_target_properties(call_time PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cluster/CMakeLists.txt)
-  add_subdirectory(cluster)
-endif()
+add_subdirectory(cluster)

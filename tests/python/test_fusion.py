@@ -43,6 +43,7 @@ def test_numpys_functions_and_assignments_work_on_the_pixels():
     assert total is same
     assert_array_equal([total, np.sqrt(image)], [[2, 5, 10], [1, 2, 3]])
     assert (np.max(image), np.sum(total, where=image > 1)) == (9, 15)
+    assert (image.min(), image.sum(), image.mean(axis=0)) == (1, 14, 14 / 3)
     with pytest.raises(TypeError, match="never changes"):
         np.sqrt(total, out=image)
 

@@ -82,6 +82,11 @@ def test_defaults_in_signatures_are_the_real_ones(volume):
         (lambda a: vx.gaussian(np.ma.ones(3), 1), TypeError, "filled"),
         (lambda a: a + np.ones((3, 3)), vx.UsageError, "different grids"),
         (lambda a: vx.stack(a, None, a), TypeError, "needs 'image2'"),
+        (lambda a: vx.stack([a, a]), TypeError, "pass each on its own"),
+        (lambda a: vx.Image("a.tif"), TypeError, "voxloom.read"),
+        (lambda a: vx.Image(a, spacing="1um"), TypeError, "numbers alone"),
+        (lambda a: vx.Image(a, like=a[0]), TypeError, "'like' is"),
+        (lambda a: list(vx.statistics(a)), TypeError, "not iterable"),
         (lambda a: vx.group(a), TypeError, "expected a table"),
         (lambda a: vx.expr("1 + 2"), TypeError, "needs an image by name"),
         (lambda a: vx.expr("a + c", a=a), vx.UsageError, "'c'"),
@@ -106,7 +111,7 @@ def test_expressions_name_their_own_values(volume):
     a = volume.astype(np.float32)
     assert_array_equal(vx.expr("a * gain - b", a=a, b=volume, gain=3), 2 * a)
     assert_array_equal(vx.expr("input1 - input2", input2=a, input1=2 * a), a)
-    shifted = vx.expr("v[1, 0]", v=vx.Image(a) + 0, border="wrap", type=np.int16)
+    shifted = vx.expr("v[1, 0]", v=vx.Image(a) + 0, border="wrap", type="i2")
     assert shifted.dtype == np.int16
     assert_array_equal(shifted, np.roll(a, -1, 2))
 

@@ -21,6 +21,6 @@ void bind_cluster(nb::module_& module);
 /// Keeps an object alive, and may end on any thread.
 std::shared_ptr<PyObject> shared(nb::handle object);
 /// Bytes that are not UTF-8, as a file's name may have, become U+FFFD.
-nb::str readable(std::string_view text);
+nb::str readable(const std::string& text);
 
 }  // namespace python

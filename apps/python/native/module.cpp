@@ -11,7 +11,7 @@ std::shared_ptr<PyObject> shared(nb::handle object) {
           }};
 }
 
-nb::str readable(std::string_view text) {
+nb::str readable(const std::string& text) {
   return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
 }
 
@@ -28,7 +28,5 @@ NB_MODULE(_native, module) {
   bind_pipeline(module);
   bind_context(module);
   bind_function(module);
-#ifdef VOXLOOM_CLUSTER
   bind_cluster(module);
-#endif
 }

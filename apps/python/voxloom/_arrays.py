@@ -26,6 +26,8 @@ def dense(source: Any) -> tuple[np.ndarray, bool]:
 
 
 def _as_array(source: Any) -> np.ndarray:
+    if isinstance(source, list | tuple) and source and getattr(source[0], "ndim", 0) > 1:
+        raise TypeError("a list of images is no image; pass each on its own, as in stack(*images)")
     if hasattr(source, "mask") and isinstance(source, np.ma.MaskedArray):
         raise TypeError("an image has no mask; pass array.filled(value)")
     if hasattr(source, "__dlpack__") and not hasattr(source, "__array__"):

@@ -1,5 +1,6 @@
 """Pixel types, axes and geometry. The library counts x, y, z; Python follows the array's axes."""
 
+import numbers
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -54,7 +55,10 @@ def along_xyz(name: str, given: Any, axes: str, usual: Sequence[Any]) -> list[An
         given = by_axis(name, given, axes) if np.ndim(given) else dict.fromkeys(axes, given)
     elif not set(given) <= set("xyz"):
         raise UsageError(f"'{name}' takes the axes x, y and z, not {', '.join(map(str, given))}")
-    return [given.get(axis, value) for axis, value in zip("xyz", usual, strict=True)]
+    values = [given.get(axis, value) for axis, value in zip("xyz", usual, strict=True)]
+    if not all(isinstance(value, numbers.Real) for value in values):
+        raise TypeError(f"'{name}' takes numbers alone, not {given}")
+    return values
 
 
 def direction_rows(matrix: Any) -> list[float]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _cuda, _display, _itk, _native
-from ._arrays import info_beside, node_of
+from ._arrays import dense, info_beside, node_of
 from ._calls import call_later, code_step
 from ._devices import Device, selector_of
 from ._errors import UsageError
@@ -60,7 +60,10 @@ class Image(Operators):
             source = image_from(node_of(source))
         if like is None and isinstance(source, Image):
             like = source
-        source = source if hasattr(source, "shape") or _cuda.is_on_gpu(source) else np.array(source)
+        if like is not None and not isinstance(like, Image):
+            raise TypeError(f"'like' is a voxloom.Image, not {type(like).__name__}")
+        if not hasattr(source, "shape") and not _cuda.is_on_gpu(source):
+            source = dense(source)[0]
         info = PLAIN if like is None else like._node.describe()
         rank = len(source.shape) if hasattr(source, "shape") else len(axes or "zyx")
         given = axes or (info.axes if len(info.axes) == rank else "tczyx"[-rank:])

@@ -142,6 +142,8 @@ class Caller:
                 is_image = nodes and not isinstance(nodes[0].value, _native.Table)
                 axes = nodes[0].describe().axes if is_image else None
                 keys[key] = per_axis_text(name, value, axes)
+            elif key == "type" and value is not None:
+                keys[key] = np.dtype(value).name
             elif value is not None:
                 keys[key] = text_of(name, value)
         return keys

@@ -42,6 +42,14 @@ def _unary(code: str) -> Callable[[Any], "Image"]:
     return apply
 
 
+def _reduction(name: str) -> Callable[..., Any]:
+    def apply(image: "Image", *positional: Any, **named: Any) -> Any:
+        """NumPy's, on the pixels in host memory."""
+        return getattr(np.asarray(image), name)(*positional, **named)
+
+    return apply
+
+
 class Operators:
     __slots__ = ()
 
@@ -71,6 +79,11 @@ class Operators:
     __or__ = __ror__ = _binary("a or b")
     __xor__ = __rxor__ = _binary("(a != 0) != (b != 0)")
     __invert__ = _unary("not a")
+
+    min = _reduction("min")
+    max = _reduction("max")
+    sum = _reduction("sum")
+    mean = _reduction("mean")
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         """`array * image` arrives here, and gives an image. All else is NumPy's own work."""

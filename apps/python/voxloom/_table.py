@@ -1,7 +1,6 @@
 """The table class."""
 
 import html
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -62,8 +61,11 @@ class Table:
         values = columns[name]
         return np.array(values, str) if isinstance(values, list) else values
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.columns)
+    def __contains__(self, name: str) -> bool:
+        return name in self.columns
+
+    # It could mean rows or columns.
+    __iter__ = None
 
     def __len__(self) -> int:
         """The number of rows."""
