@@ -17,6 +17,7 @@ Graph graph_of(Segment& segment, const Order& order, const RoundId& id, Runtime&
     infos.push_back(segment.readers.back()->info());
   }
   std::vector<Table> decisions;
+  decisions.reserve(id.segment);
   for (int64_t earlier = 0; earlier < id.segment; ++earlier) {
     decisions.push_back(Unpacker(segment.folder.get(Topic::decision, {id.item, earlier})).table());
   }

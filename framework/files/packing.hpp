@@ -2,7 +2,6 @@
 // is padded to 8 bytes, and a 64-bit length leads each array.
 #pragma once
 
-#include <cstring>
 #include <filesystem>
 #include <span>
 
@@ -49,7 +48,7 @@ class Unpacker {
   template <class T>
   T plain() {
     T value;
-    std::memcpy(&value, take(sizeof(T)).data(), sizeof(T));
+    take(sizeof(T)).copy(reinterpret_cast<char*>(&value), sizeof(T));
     return value;
   }
   int64_t number() { return plain<int64_t>(); }
