@@ -20,6 +20,7 @@ foreach(module IN LISTS modules)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${module}.pc DESTINATION lib/pkgconfig)
 endforeach()
 install(FILES ../LICENSE ../README.md DESTINATION share/doc/voxloom)
+install(FILES voxloom.bash DESTINATION share/bash-completion/completions RENAME voxloom)
 install(DIRECTORY ../docs DESTINATION share/doc/voxloom)
 install(DIRECTORY ../apps/examples DESTINATION share/voxloom)
 
