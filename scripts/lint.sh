@@ -70,13 +70,14 @@ lint_python() {
 }
 
 lint_shell() {
-  shellcheck --external-sources --check-sourced --source-path="$root" "$root/dev" "$root/.ci/run" "$root"/tests/package/*.sh
+  shellcheck --external-sources --check-sourced --source-path="$root" "$root/dev" "$root/.ci/run" "$root"/tests/*/*.sh
 }
 
 lint_sources() {
   local failed=()
   install_packages "${lint_packages[@]}"
   clang_format --dry-run -Werror || failed+=("clang-format (./dev format mends it)")
+  check_layering || failed+=(layering)
   lint_shell || failed+=(shellcheck)
   # clang-tidy needs the generated headers, and its cache needs Ninja's lists of headers.
   build_everything

@@ -48,12 +48,19 @@ double copy_bandwidth(Device& device) {
 
 }  // namespace
 
-Benchmark benchmark(const MemoryRun& run, int repeats) {
+Benchmark benchmark(const MemoryRun& run, const MemoryRun& from_host, int repeats) {
   const auto once = [&] { std::ignore = run.run(); };
   Benchmark result{run.device()->id(), run.device()->info().name, times_of(1, once).front()};
   const std::vector<double> times = times_of(repeats, once);
   result.median_ms = median_of(times);
   result.min_ms = times.front();
+  const auto round_trip = [&] {
+    for (const auto& [name, value] : from_host.run()) {
+      std::ignore = std::holds_alternative<Image>(value) ? std::get<Image>(value).data() : nullptr;
+    }
+  };
+  result.host_ms =
+      run.device()->native() ? result.median_ms : median_of(times_of(repeats, round_trip));
   result.copy_gb_s = copy_bandwidth(*run.device());
   return result;
 }

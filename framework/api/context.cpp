@@ -203,7 +203,8 @@ Outline Context::outline(const Pipeline& pipeline, const std::map<std::string, I
     }
     std::optional<Plan> plan;
     if (!regions.empty()) {
-      PlanRequest request = runtime_->request_for(runtime_->devices_for(work_of(graph)));
+      PlanRequest request =
+          runtime_->request_for(runtime_->devices_for(runtime_->saving_of(graph)));
       request.outputs = wanted_outputs(graph, regions);
       plan = outline_plan(graph, request, runtime_->devices());
     }
@@ -245,7 +246,8 @@ Benchmark Context::bench(const Pipeline& pipeline, int repeats) const {
     }
     const StepList steps = resolve_pipeline(file, runtime_->registry());
     const auto images = gather_inputs(*this, file, listed, runtime_->registry());
-    return benchmark(MemoryRun(file, steps, images, *runtime_, {}, true), repeats);
+    return benchmark(MemoryRun(file, steps, images, *runtime_, {}, true),
+                     MemoryRun(file, steps, images, *runtime_), repeats);
   });
 }
 

@@ -27,12 +27,13 @@ MemoryRun::MemoryRun(const PipelineFile& file, const StepList& steps,
     return build_graph(file, steps, infos, runtime.registry(), runtime.services(), decisions);
   };
   Graph graph = build({});
-  // Below this, `auto` stays on the CPU whichever devices are open.
+  // Above this, planning takes too small a share of the time to keep a plan for.
   constexpr double small_work = 1e6;
   repeatable_ = !graph.undecided && graph.files.empty() && work_of(graph) < small_work;
-  PlanRequest request = runtime.request_for(
-      options.device.empty() ? runtime.devices_for(work_of(graph))
-                             : select_devices(runtime.devices(), options.device, work_of(graph)));
+  PlanRequest request =
+      runtime.request_for(options.device.empty() ? runtime.devices_for(runtime.saving_of(graph))
+                                                 : select_devices(runtime.devices(), options.device,
+                                                                  runtime.saving_of(graph)));
   device_ = request.devices.front();
   for (View& view : views) {
     if (on_device && view.bytes() <= device_->budget() / 2 &&

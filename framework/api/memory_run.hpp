@@ -31,6 +31,7 @@ class MemoryRun {
   bool repeatable_ = false;
 };
 
-Benchmark benchmark(const MemoryRun& run, int repeats);
+/// `from_host` is the same run with its inputs in host memory.
+Benchmark benchmark(const MemoryRun& run, const MemoryRun& from_host, int repeats);
 
 }  // namespace voxloom::host

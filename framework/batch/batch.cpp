@@ -67,10 +67,10 @@ Batch::Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options, S
   if (options_.resume && !targets_.empty()) {
     skip_finished_items();
   }
-  double work = 0;
+  double saving = 0;
   std::set<std::string> units;
   check_each([&](Job& job) {
-    work += work_of(job.graph());
+    saving += runtime.saving_of(job.graph());
     job.list_sources(sources_);
     if (job.graph().input_count > 0) {
       units.insert(job.graph().values[0].info.unit == VX_UNIT_NONE
@@ -88,7 +88,7 @@ Batch::Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options, S
     check_each([&](Job& job) { job.check_outputs(targets_); });
     return;
   }
-  devices_ = runtime.devices_for(work);
+  devices_ = runtime.devices_for(saving);
   check_each([&](Job& job) {
     largest_share_ = std::max(largest_share_, largest_share_of(job.plan(targets_, devices_)));
   });

@@ -1,5 +1,6 @@
 #include "batch/runtime.hpp"
 
+#include "plan/saving.hpp"
 #include "plugin/layers.hpp"
 
 namespace voxloom::host {
@@ -25,11 +26,15 @@ void Runtime::set_selector(const std::string& selector) {
   selector_ = selector;
 }
 
-Devices Runtime::devices_for(double work) {
+double Runtime::saving_of(const Graph& graph) const {
+  return host::saving_of(graph, static_cast<int>(services_->thread_count()));
+}
+
+Devices Runtime::devices_for(double saving) {
   std::unique_lock lock(mutex_);
   const std::string selector = selector_;
   lock.unlock();
-  return select_devices(devices_, selector, work);
+  return select_devices(devices_, selector, saving);
 }
 
 }  // namespace voxloom::host

@@ -20,8 +20,9 @@ class Runtime {
   DeviceList& devices() { return devices_; }
 
   void set_selector(const std::string& selector);
-  /// The devices for a job of so many voxels times steps.
-  Devices devices_for(double work);
+  /// The devices for a job on which a GPU would save so many seconds.
+  Devices devices_for(double saving);
+  [[nodiscard]] double saving_of(const Graph& graph) const;
   [[nodiscard]] PlanRequest request_for(Devices devices) const {
     return {std::move(devices), options_.fallback, options_.fuse, options_.guard_memory};
   }

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "pipeline/node.hpp"
+#include "yaml/node.hpp"
 
 namespace voxloom::host {
 

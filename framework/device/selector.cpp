@@ -37,19 +37,15 @@ Devices distinct_gpus(const Devices& devices) {
   return gpus;
 }
 
-DevicePointer automatic(DeviceList& list, double work) {
-  // Starting a driver and opening a card takes about half a second, in which one thread takes
-  // about this many voxels through a step. An open card only has to repay its transfers.
-  constexpr double work_to_open = 2e8;
-  constexpr double work_to_use = 1e6;
+DevicePointer automatic(DeviceList& list, double saving) {
+  constexpr double seconds_to_open = 0.5;
   DevicePointer native = list.native();
   if (!inherited_backends().empty()) {
     return native;  // The other backends may share the parts of a driver that the fork broke.
   }
-  const double share = work / native->services().thread_count();
-  Devices gpus = distinct_gpus(share >= work_to_open ? list.all() : list.started());
-  if (share < work_to_open) {
-    std::erase_if(gpus, [&](const auto& gpu) { return share < work_to_use || !gpu->is_open(); });
+  Devices gpus = distinct_gpus(saving >= seconds_to_open ? list.all() : list.started());
+  if (saving < seconds_to_open) {
+    std::erase_if(gpus, [&](const auto& gpu) { return saving <= 0 || !gpu->is_open(); });
   }
   return gpus.empty() ? native : gpus.front();
 }
@@ -88,9 +84,9 @@ Devices within_backend(const Devices& devices, const std::string& rest) {
   return index < devices.size() ? Devices{devices[index]} : Devices{};
 }
 
-Devices matches(DeviceList& list, const std::string& part, double work) {
+Devices matches(DeviceList& list, const std::string& part, double saving) {
   if (part == "auto") {
-    return {automatic(list, work)};
+    return {automatic(list, saving)};
   }
   if (part == "cpu") {
     return {list.native()};
@@ -134,12 +130,12 @@ Devices matches(DeviceList& list, const std::string& part, double work) {
 
 }  // namespace
 
-Devices select_devices(DeviceList& list, const std::string& selector, double work) {
+Devices select_devices(DeviceList& list, const std::string& selector, double saving) {
   Devices selected;
   std::istringstream parts(selector + ",");
   for (std::string part; std::getline(parts, part, ',');) {
     part = trimmed(part);
-    const Devices found = matches(list, lower_case(part), work);
+    const Devices found = matches(list, lower_case(part), saving);
     if (found.empty()) {
       fail_to_match(list, part);
     }

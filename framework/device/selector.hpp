@@ -9,8 +9,9 @@ namespace voxloom::host {
 
 inline constexpr double large_job = std::numeric_limits<double>::infinity();
 
-/// At least one device, and none twice. `work` is the job's voxels times its steps, from which
-/// "auto" judges whether a GPU repays its start. Only the backends that the selector needs start.
-Devices select_devices(DeviceList& list, const std::string& selector, double work = large_job);
+/// At least one device, and none twice. `saving` is the seconds that an open GPU would save, by
+/// which "auto" judges whether one repays its start. Only the backends that the selector needs
+/// start.
+Devices select_devices(DeviceList& list, const std::string& selector, double saving = large_job);
 
 }  // namespace voxloom::host

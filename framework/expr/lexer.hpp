@@ -1,7 +1,7 @@
 // Splits an expression into tokens.
 #pragma once
 
-#include "pipeline/node.hpp"
+#include "yaml/node.hpp"
 
 namespace voxloom::host {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "diagnostics/wording.hpp"
-#include "pipeline/node.hpp"
+#include "yaml/node.hpp"
 
 namespace voxloom::host {
 

@@ -6,7 +6,7 @@
 #include <voxloom/abi/image.h>
 #include <voxloom/abi/parameter.h>
 
-#include "pipeline/node.hpp"
+#include "yaml/node.hpp"
 
 namespace voxloom::host {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "expr/syntax.hpp"
-#include "pipeline/node.hpp"
+#include "yaml/node.hpp"
 
 namespace voxloom::host {
 

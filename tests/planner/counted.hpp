@@ -18,6 +18,7 @@ class Counted : public testing::Test {
       GTEST_SKIP() << "OpenCL is not among the devices to test";
     }
     ledger().largest_allocation = 0;
+    ledger().poses_as_gpu = false;
     try {
       std::ignore = counting().device("counting:1");
     } catch (const voxloom::Error& error) {

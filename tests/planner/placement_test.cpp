@@ -122,6 +122,22 @@ TEST_F(Placement, TheMemoryThatARefusalNamesIsEnough) {
   EXPECT_EQ(report.items.at(0).error, "");
 }
 
+TEST_F(Placement, AutoTakesAGpuOnlyWhereTheStepsRepayIt) {
+  ledger().poses_as_gpu = true;
+  const voxloom::Context context = counting({.device = "auto", .threads = 1});
+  const auto takes_gpu = [&](const std::string& step) {
+    return context.explain(through_files("[{id: last, " + step + "}]")).stages.at(0).device !=
+           "cpu";
+  };
+  EXPECT_FALSE(takes_gpu("op: median, radius: 2"));
+  EXPECT_TRUE(takes_gpu("op: bilateral, sigma: 4, range_sigma: 1"));
+  // An open GPU has only its transfers to repay.
+  const auto opening = voxloom::Pipeline::parse("inputs: {a: }\nsteps: [{op: abs, device: gpu}]");
+  std::ignore = context.run(opening, {{"a", pixels.image(PixelType::float32)}});
+  EXPECT_TRUE(takes_gpu("op: median, radius: 2"));
+  EXPECT_FALSE(takes_gpu("op: sqrt"));
+}
+
 TEST_F(Placement, NoScratchOrDraftFileIsLeft) {
   const voxloom::Pipeline pipeline =
       through_files("[{op: gaussian, sigma: 1}, {op: threshold_otsu}, {id: last, op: label}]");

@@ -66,6 +66,8 @@ struct Benchmark {
   double first_ms = 0;
   double median_ms = 0;
   double min_ms = 0;
+  /// The median with the inputs in host memory, and the results brought back there.
+  double host_ms = 0;
   /// Bytes read plus bytes written by a plain copy on the device, for comparison.
   double copy_gb_s = 0;
 };

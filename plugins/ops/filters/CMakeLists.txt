@@ -2,6 +2,7 @@ set(networks ${CMAKE_CURRENT_BINARY_DIR}/generated/ops_filters/networks.inc)
 cmake_path(GET networks PARENT_PATH folder)
 file(MAKE_DIRECTORY ${folder})
 add_executable(write_networks rank_network.cpp write_networks.cpp)
+set_target_properties(write_networks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(write_networks PRIVATE Voxloom::sdk)
 add_custom_command(OUTPUT ${networks} COMMAND write_networks ${networks} DEPENDS write_networks VERBATIM)
 

@@ -136,6 +136,7 @@ vx::Operation bilateral() {
                 return vx::with_halo(region, radius_of(step), step.choice("border"));
               },
           .scratch_bytes = scratch_bytes,
+          .cost = [](const vx::Step& step) { return static_cast<double>(tap_count(step)); },
           .run = run};
 }
 

@@ -152,6 +152,11 @@ vx::Operation non_local_means() {
             return vx::with_halo(region, margin_of(step), step.choice("border"));
           },
       .scratch_bytes = scratch_bytes,
+      .cost =
+          [](const vx::Step& step) {
+            const auto [x, y, z] = step.per_axis("search_radius");
+            return 4 * (2 * x + 1) * (2 * y + 1) * (2 * z + 1);
+          },
       .run = run};
 }
 

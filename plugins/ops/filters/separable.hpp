@@ -61,6 +61,10 @@ vx::Operation separable(vx::Operation operation) {
                                const vx_region& region) {
     return separable_scratch(step, radius(step), combine, device, region);
   };
+  operation.cost = [](const vx::Step& step) {
+    const auto [x, y, z] = radius(step);
+    return combine == COMBINE_SUM ? 1 + 0.13 * static_cast<double>(x + y + z) : 2;
+  };
   operation.run = [](const vx::Call& call) {
     const Separable filter = {
         {taps(call, VX_X), taps(call, VX_Y), taps(call, VX_Z)}, call.choice("border"), combine};

@@ -69,6 +69,7 @@ void add_variance(vx::Plugin& plugin) {
                   [](const vx::Step& step, const vx_device_info&, const vx_region& region) {
                     return padded_bytes(step, region, radius_along(step), 0, 0);
                   },
+              .cost = vx::fixed_cost<40>,
               .run = join_along});
 }
 

@@ -46,6 +46,8 @@ Window percentile_window(const vx::Step& step, int combine);
 int64_t window_scratch(const vx::Step& step, int combine, const vx_device_info& device,
                        const vx_region& region);
 
+/// As Operation::cost.
+double cost_on_host(const Window& window, vx_type type);
 void pick_on_host(const vx::Call& call, const Window& window);
 void pick_with_kernels(const vx::Call& call, const Window& window);
 
@@ -63,6 +65,9 @@ vx::Operation picking(vx::Operation operation) {
   operation.scratch_bytes = [](const vx::Step& step, const vx_device_info& device,
                                const vx_region& region) {
     return window_scratch(step, combine, device, region);
+  };
+  operation.cost = [](const vx::Step& step) {
+    return cost_on_host(window_of(step, combine), step.input().type);
   };
   operation.run = [](const vx::Call& call) {
     (call.native() ? pick_on_host : pick_with_kernels)(call, window(call, combine));

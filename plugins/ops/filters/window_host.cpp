@@ -207,6 +207,22 @@ void pick_keys(const vx::Call& call, const Window& window, vx_type type) {
 
 }  // namespace
 
+double cost_on_host(const Window& window, vx_type type) {
+  const auto bytes = static_cast<double>(vx::type_bytes(type));
+  const auto size = static_cast<double>(window.size);
+  const auto rows = static_cast<double>(window.rows.size());
+  if (window.combine != COMBINE_RANK) {
+    return 1 + bytes * (window.goes_by_runs() ? 0.1 * rows : 0.04 * size);
+  }
+  if (compiled_network(window, type)) {
+    return 0.05 * bytes * size;
+  }
+  if (goes_by_network(window)) {
+    return (window.is_box() ? 0.15 : 0.5) * bytes * size;
+  }
+  return slides(window, type) ? 4 * rows : 0.15 * bytes * bytes * size;
+}
+
 void pick_on_host(const vx::Call& call, const Window& window) {
   vx_type type = call.input().type;
   while (window.combine == COMBINE_RANK && !goes_by_network(window) && !slides(window, type) &&

@@ -39,6 +39,7 @@ void add_reconstruction(vx::Plugin& plugin) {
               .flags = vx::on_every_device | VX_OPERATION_INTERNAL,
               .infer = [](const vx::Step& step, vx::Outputs) { vx::neighbour_reach(step); },
               .scratch_bytes = scratch_bytes,
+              .cost = vx::fixed_cost<90>,
               .run = run});
   plugin.add(
       {.name = "reconstruct",

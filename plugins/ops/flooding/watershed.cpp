@@ -96,6 +96,7 @@ void add_watershed(vx::Plugin& plugin) {
                   [](const vx::Step& step, const vx_device_info&, const vx_region& region) {
                     return (16 * key_words(step) + 12) * vx::element_count(region);
                   },
+              .cost = vx::fixed_cost<600>,
               .run = run});
   vx::add_with_checked_labels(
       plugin,

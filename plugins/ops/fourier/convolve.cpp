@@ -149,6 +149,9 @@ vx::Operation convolving(vx::Operation operation) {
   operation.tiling = VX_TILING_LOCAL;
   operation.input_region = input_region;
   operation.scratch_bytes = scratch_bytes;
+  operation.cost = [](const vx::Step& step) {
+    return is_direct(step) ? 0.5 * static_cast<double>(size_of(taps_of(step))) : 70;
+  };
   operation.run = [](const vx::Call& call) {
     const Convolution convolution(call, flips);
     is_direct(call) ? convolution.directly() : convolution.by_fourier();

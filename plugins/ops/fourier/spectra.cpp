@@ -89,6 +89,7 @@ vx::Operation over_channels(vx::Operation operation) {
     return needed;
   };
   operation.scratch_bytes = scratch_bytes;
+  operation.cost = vx::fixed_cost<10>;
   return operation;
 }
 
@@ -118,6 +119,7 @@ void add_spectra(vx::Plugin& plugin) {
               .infer = [](const vx::Step& step,
                           vx::Outputs outputs) { outputs[0]->type = real_type_of(step); },
               .scratch_bytes = scratch_bytes,
+              .cost = vx::fixed_cost<70>,
               .run = correlate_phases});
 }
 

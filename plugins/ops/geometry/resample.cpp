@@ -131,6 +131,7 @@ vx::Operation resample() {
       .tiling = VX_TILING_LOCAL,
       .input_region = input_region,
       .scratch_bytes = scratch_bytes,
+      .cost = vx::fixed_cost<4>,
       .run = [](const vx::Call& call) {
         (call.output().type == VX_FLOAT64 ? resample_axes<double> : resample_axes<float>)(call);
       }};

@@ -209,6 +209,9 @@ vx::Operation sampling(const MapOf* map_of, vx::Operation operation) {
   operation.tiling = VX_TILING_LOCAL;
   operation.input_region = input_region;
   operation.scratch_bytes = scratch_bytes;
+  operation.cost = [](const vx::Step& step) {
+    return interpolation_of(step) == Interpolation::cubic ? 140.0 : 12.0;
+  };
   operation.run = run;
   operation.data = static_cast<const void*>(map_of);
   return operation;

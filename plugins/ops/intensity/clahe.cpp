@@ -163,6 +163,7 @@ void add_clahe(vx::Plugin& plugin) {
               .tiling = VX_TILING_MERGE,
               .scratch_bytes = [](const vx::Step& step, const vx_device_info&,
                                   const vx_region&) { return 4 * counter_count(step); },
+              .cost = vx::fixed_cost<80>,
               .partial = count_blocks,
               .merge = merge,
               .run = blend});

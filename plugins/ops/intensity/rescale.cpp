@@ -185,6 +185,7 @@ void add_rescale(vx::Plugin& plugin) {
               .tiling = VX_TILING_MERGE,
               .scratch_bytes = [](const vx::Step&, const vx_device_info&,
                                   const vx_region&) { return 4 * digits * 4; },
+              .cost = vx::fixed_cost<6>,
               .partial = count_digits,
               .merge = add_counts,
               .run = choose_digits});

@@ -145,6 +145,7 @@ vx::Operation count_sorted_values() {
                 return 2 * vx::element_count(region) *
                        vx::type_bytes(vx::real_type(step.input().type));
               },
+          .cost = vx::fixed_cost<80>,
           .partial = sort_tile,
           .merge = merge,
           .run =

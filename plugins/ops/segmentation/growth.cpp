@@ -96,6 +96,7 @@ vx::Operation grow_along() {
             return 8 * vx::element_count(region) +
                    12 * vx::element_count(region) / region.extent[step.choice("axis")];
           },
+      .cost = vx::fixed_cost<50>,
       .run = grow};
 }
 

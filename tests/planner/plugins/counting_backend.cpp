@@ -41,6 +41,9 @@ void wrap_devices(vx_backend& backend) {
     if (is_new && state().ledger.largest_allocation != 0) {
       entry->second.largest_allocation = state().ledger.largest_allocation;
     }
+    if (is_new && state().ledger.poses_as_gpu) {
+      entry->second.flags |= VX_DEVICE_GPU | VX_DEVICE_DISCRETE;
+    }
     return &entry->second;
   };
   backend.stop = [](vx_driver* driver) {

@@ -33,6 +33,8 @@ struct Ledger {
   int64_t live_bytes = 0;
   /// Unless zero, what the devices of drivers that start later report.
   uint64_t largest_allocation = 0;
+  /// Whether those devices call themselves discrete GPUs.
+  bool poses_as_gpu = false;
   /// Holds launches back until both devices have one, so that neither can take all of the work.
   bool waits_for_both_devices = false;
 };

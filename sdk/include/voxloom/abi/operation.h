@@ -90,6 +90,9 @@ typedef struct vx_operation {
   /* Optional. The most scratch memory that a call for `region` takes on the device. */
   uint64_t (*scratch_bytes)(const vx_step* step, const vx_device_info* device,
                             const vx_region* region);
+  /* Optional. Roughly the nanoseconds that one CPU thread takes for each voxel of the largest image
+   * among the first input and output, by which `auto` judges whether a GPU pays. By default 2. */
+  double (*cost)(const vx_step* step);
 } vx_operation;
 
 #endif

@@ -66,6 +66,12 @@ using States = std::span<const vx_bytes>;
 
 inline constexpr uint32_t on_every_device = VX_OPERATION_NATIVE | VX_OPERATION_KERNELS;
 
+/// For Operation::cost, where the parameters do not matter.
+template <int nanoseconds>
+double fixed_cost(const Step&) {
+  return nanoseconds;
+}
+
 /// Its functions report failure by throwing.
 struct Operation {
   const char* name = nullptr;
@@ -85,6 +91,7 @@ struct Operation {
   Needed (*input_region)(const Step&, uint32_t input, const vx_region&) = nullptr;
   uint32_t (*line_axes)(const Step&) = nullptr;
   int64_t (*scratch_bytes)(const Step&, const vx_device_info&, const vx_region&) = nullptr;
+  double (*cost)(const Step&) = nullptr;
   void (*partial)(const Call&, const StateWriter&) = nullptr;
   void (*merge)(const Step&, States, bool complete, const StateWriter&) = nullptr;
   void (*run)(const Call&) = nullptr;

@@ -21,6 +21,7 @@ class OperationDescriptor {
     abi_.partial = operation_.partial != nullptr ? partial : nullptr;
     abi_.merge = operation_.merge != nullptr ? merge : nullptr;
     abi_.scratch_bytes = operation_.scratch_bytes != nullptr ? scratch_bytes : nullptr;
+    abi_.cost = operation_.cost != nullptr ? cost : nullptr;
   }
   OperationDescriptor(const OperationDescriptor&) = delete;
   OperationDescriptor& operator=(const OperationDescriptor&) = delete;
@@ -95,6 +96,7 @@ class OperationDescriptor {
                                 const vx_region* region) noexcept {
     return of(step).scratch_bytes(Step(step), *device, *region);
   }
+  static double cost(const vx_step* step) noexcept { return of(step).cost(Step(step)); }
 
   Operation operation_;
   std::vector<vx_port> inputs_;

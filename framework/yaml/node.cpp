@@ -1,4 +1,4 @@
-#include "pipeline/node.hpp"
+#include "yaml/node.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -7,7 +7,7 @@
 #include <yaml-cpp/node/impl.h>
 #include <yaml-cpp/parser.h>
 
-#include "pipeline/node.hpp"
+#include "yaml/node.hpp"
 
 namespace voxloom::host {
 namespace {
