@@ -40,15 +40,23 @@ def cluster(tmp_path_factory):
         yield started, home
 
 
+def fill_up(cluster, client):
+    """Now and then, Dask's nanny does not restart a worker that was killed."""
+    try:
+        client.wait_for_workers(WORKERS, timeout=15)
+    except TimeoutError:
+        cluster.scale(len(cluster.worker_spec) + WORKERS - len(client.nthreads()))
+        client.wait_for_workers(WORKERS, timeout=120)
+
+
 @pytest.fixture
 def client(cluster, tmp_path, monkeypatch):
     started, home = cluster
     with Client(started) as connected:
-        connected.wait_for_workers(WORKERS)
+        fill_up(started, connected)
         connected.run(os.chdir, home)
         monkeypatch.chdir(tmp_path)
         yield connected
-        connected.wait_for_workers(WORKERS)
 
 
 @pytest.fixture

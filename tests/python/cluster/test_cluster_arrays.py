@@ -1,9 +1,11 @@
+import threading
+
 import dask
 import dask.array as da
 import numpy as np
 import pytest
 import voxloom
-from voxloom.cluster import map_pipeline
+from voxloom.cluster import map_pipeline, run_batch
 
 
 def pipeline_of(*steps, inputs=("a",)):
@@ -26,6 +28,7 @@ def threads():
     [
         [{"op": "gaussian", "sigma": "1um"}, {"op": "median", "radius": 1}],
         [{"op": "gaussian", "sigma": 1, "border": "wrap"}],
+        [{"op": "gaussian", "sigma": 12}],
         [{"op": "top_hat", "radius": 6}],
         [{"op": "expr", "code": "a[2, -1, 1] + x * y - z"}],
         [{"op": "resample", "spacing": "0.7um"}],
@@ -103,3 +106,31 @@ def test_one_output_of_several_is_chosen(threads, blobs):
             map_pipeline(pipeline, array, **options)
     with pytest.raises(voxloom.UsageError, match="compute_chunk_sizes"):
         map_pipeline(pipeline, array[array > 1], output="smooth")
+
+
+def test_an_image_brings_its_geometry(threads, blobs):
+    image = voxloom.Image(blobs((3, 29, 37)), axes="tyx", spacing=(2, 0.5), unit="um")
+    result = map_pipeline(pipeline_of({"op": "gaussian", "sigma": "1um"}), image, chunks=10)
+    assert np.array_equal(result.compute(), voxloom.gaussian(image, "1um"))
+
+
+def test_only_the_python_steps_that_are_used_must_pickle(threads, blobs):
+    lock = threading.Lock()
+
+    @voxloom.define
+    def gauss(array):
+        with lock:
+            return array
+
+    pixels = blobs((29, 37))
+    result = map_pipeline(pipeline_of({"op": "gaussian", "sigma": 1}), da.from_array(pixels, 10))
+    assert np.array_equal(result.compute(), voxloom.gaussian(pixels, 1))
+
+
+def test_paths_and_arrays_in_each_others_place_are_named():
+    pipeline = pipeline_of({"op": "abs"})
+    with pytest.raises(TypeError, match="not paths"):
+        map_pipeline(pipeline, "a.ome.zarr")
+    for inputs in ("a.tif", {"a": np.ones(3)}):
+        with pytest.raises(TypeError, match="'inputs' maps names to paths"):
+            run_batch(pipeline, inputs=inputs)

@@ -104,6 +104,6 @@ def test_tiles_go_only_to_identical_devices(volume):
         "steps": [{"id": "b", "op": "expr", "code": "a + 1"}],
         "outputs": {"b": "b.zarr#chunk=24"},
     }
-    with pytest.warns(voxloom.VoxloomWarning, match="of 3 workers have"):
+    with pytest.warns(voxloom.VoxloomWarning, match="workers have .* and the others get no tasks"):
         assert run_tiled(pipeline, device="cpu,opencl").ok
     assert np.array_equal(zarr.open("b.zarr/0")[:], zarr.open("in.zarr/0")[:] + 1)
