@@ -1,5 +1,6 @@
 """Calls that are put off, and memory that is shared."""
 
+import asyncio
 import gc
 import operator
 import weakref
@@ -125,6 +126,21 @@ def test_calls_on_arrays_fuse_in_a_block(volume):
     for use in (np.asarray, lambda image: image + 1, lambda image: image.device):
         with pytest.raises(vx.UsageError, match="never computed"):
             use(lost)
+
+
+def test_a_task_that_outlives_its_block_reads_arrays_at_once(volume):
+    async def root():
+        return vx.sqrt(volume)
+
+    async def start_in_a_block():
+        with vx.fused():
+            task = asyncio.create_task(root())
+        return await task
+
+    wanted = np.sqrt(volume)
+    result = asyncio.run(start_in_a_block())
+    volume[...] = 0
+    assert_allclose(result, wanted, rtol=1e-6)
 
 
 def test_results_let_go_of_their_inputs():

@@ -146,7 +146,7 @@ def test_an_exception_comes_back_with_its_traceback(volume):
         (lambda a: None, TypeError, "returned None"),
         (lambda a: a[1:], ValueError, "must keep it"),
         (lambda a: a / 2, TypeError, r"define\(type='float64'\)"),
-        (lambda a: "text", TypeError, "not str"),
+        (lambda a: "text", TypeError, "type str instead"),
     ],
 )
 def test_a_wrong_result_is_refused(volume, function, error, message):

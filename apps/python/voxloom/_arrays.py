@@ -9,6 +9,13 @@ from ._geometry import DTYPES, PLAIN, replaced
 from ._graph import Node
 
 _SUPPORTED = frozenset([*DTYPES.values(), np.dtype(bool)])
+_PROTOCOLS = ("__array__", "__array_interface__", "__dlpack__", "__cuda_array_interface__")
+
+
+def has_pixels(source: Any) -> bool:
+    if isinstance(source, list | tuple | memoryview):
+        return True
+    return any(hasattr(source, name) for name in _PROTOCOLS) or _itk.is_image(source)
 
 
 def dense(source: Any) -> tuple[np.ndarray, bool]:
@@ -51,6 +58,14 @@ def node_of(source: Any, info: _native.Info = PLAIN, copy: bool = False) -> Node
     if copy and not copied:
         array = array.copy()
     return Node(_native.Image.wrap(array, info), not (copy or copied))
+
+
+def relabelled(node: Node, info: _native.Info) -> Node:
+    """The pixels of an image that nothing can write, with other axes or another geometry."""
+    image = node.current()
+    if _cuda.ordinal_of(image) is None:
+        return Node(_native.Image.wrap(image.array(), info))
+    return Node(_cuda.relabelled_copy(image, info))
 
 
 def info_beside(reference: _native.Info, source: Any) -> _native.Info:

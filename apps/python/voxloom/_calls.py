@@ -21,10 +21,17 @@ MOST_STEPS = 64
 MOST_INPUTS = 16
 MOST_REMEMBERED = 256
 
+
+class _Block:
+    """A task that was started within a `fused` block still sees it after its end."""
+
+    def __init__(self) -> None:
+        self.is_open = True
+        self.made: list[weakref.ref[Node]] = []
+
+
 _pending: set[weakref.ref[Node]] = set()
-_block: contextvars.ContextVar[list[weakref.ref[Node]] | None] = contextvars.ContextVar(
-    "fused", default=None
-)
+_block: contextvars.ContextVar[_Block | None] = contextvars.ContextVar("fused", default=None)
 
 
 @functools.lru_cache(MOST_REMEMBERED)
@@ -63,7 +70,8 @@ def call_later(step: Step, inputs: Sequence[Node]) -> Node:
             node.current()
         borrows |= node.borrows
         size += node.size
-    block = _block.get()
+    if (block := _block.get()) and not block.is_open:
+        block = None
     info = None if borrows and block is None else _outline(step, inputs)
     if info is None:
         return Node(run_call(step, inputs, selector))
@@ -74,7 +82,7 @@ def call_later(step: Step, inputs: Sequence[Node]) -> Node:
     reference = weakref.ref(node, _pending.discard)
     _pending.add(reference)
     if block is not None:
-        block.append(reference)
+        block.made.append(reference)
     if size > MOST_INPUTS:
         _bound(node)
     return node
@@ -121,14 +129,16 @@ def fused() -> Iterator[None]:
     The results that still have a name are computed when the block ends. Arrays that were passed to
     a call must not change until then.
     """
-    made: list[weakref.ref[Node]] = []
-    token = _block.set(made)
+    block = _Block()
+    token = _block.set(block)
     try:
         yield
-        compute(node for node in _named(made) if node.borrows)
+        block.is_open = False
+        compute(node for node in _named(block.made) if node.borrows)
     finally:
+        block.is_open = False
         _block.reset(token)
-        for reference in made:
+        for reference in block.made:
             if (node := reference()) and node.call and node.borrows:
                 node.call = None
                 node.renew = _abandoned

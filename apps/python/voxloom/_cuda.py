@@ -116,20 +116,31 @@ def ordinal_of(image: _native.Image) -> int | None:
     return int(index) if backend == "cuda" else None
 
 
+def relabelled_copy(image: _native.Image, info: _native.Info) -> _native.Image:
+    """A copy, since either of the two images may go out and be written."""
+    device = context().device(image.device)
+    copy = image.copy_to(device)
+    info = replaced(info, type=image.info.type, shape=image.info.shape)
+    return _native.Image.adopt(info, device, copy.device_address(), copy)
+
+
 def lend(node: Node) -> _native.Image:
     """The image, for a library that may write it. From now on it is treated as that library's."""
     image = node.current()
-    if node.renew:
+    if node.has_gone_out:
         return image
     compute_readers(node)
     info = image.info
     device = context().device(image.device)
     address = image.device_address()
+    # A view of another library's array has waited for that array's stream alone.
+    afresh = node.renew or (lambda: _native.Image.adopt(info, device, address, image))
 
     def renew() -> _native.Image:
         device.wait_for_stream(ALL_STREAMS)
-        return _native.Image.adopt(info, device, address, image)
+        return afresh()
 
+    node.has_gone_out = True
     node.renew = renew
     node.borrows = True
     return image

@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import math
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, overload
@@ -9,7 +10,7 @@ from typing import Any, overload
 import numpy as np
 
 from . import _native
-from ._arrays import dense
+from ._arrays import dense, has_pixels
 from ._errors import raised_by_steps
 from ._geometry import along_xyz, type_number
 from ._image import Image
@@ -48,8 +49,9 @@ class Definition:
             return text
 
     def checked(self, result: Any, first: np.ndarray) -> np.ndarray:
-        if result is None:
-            raise TypeError(f"{self.name}() returned None instead of an array")
+        if isinstance(result, tuple) or not has_pixels(result):
+            what = "None" if result is None else f"a value of the type {type(result).__name__}"
+            raise TypeError(f"{self.name}() returned {what} instead of an array")
         array = dense(result)[0]
         if array.shape != first.shape:
             raise ValueError(
@@ -73,6 +75,12 @@ def _input_count(function: Callable[..., Any]) -> int:
         return 1
     by_place = (p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD))
     return sum(one.default is one.empty for one in by_place) or 1
+
+
+def _halo_along_xyz(halo: Any) -> list[int]:
+    """A fraction is rounded up, since too small a halo would leave seams."""
+    axes = "tczyx"[-len(halo) :] if np.ndim(halo) else "zyx"
+    return [math.ceil(one) for one in along_xyz("halo", halo, axes, [0, 0, 0])]
 
 
 @overload
@@ -114,14 +122,13 @@ def define(
         return lambda given: define(given, name=name, type=type, input_type=input_type, halo=halo)
     if not callable(function):
         raise TypeError(f"define takes a function first, not {function!r}")
-    axes = "zyx"[-len(halo) :] if isinstance(halo, Sequence) else "zyx"
     definition = Definition(
         name or getattr(function, "__name__", "<unnamed>"),
         function,
         _input_count(function),
         None if input_type is None else type_number(input_type),
         None if type is None else type_number(type),
-        None if halo is None else [int(one) for one in along_xyz("halo", halo, axes, [0, 0, 0])],
+        None if halo is None else _halo_along_xyz(halo),
     )
     definition.register()
     made = operation(definition.name)

@@ -53,6 +53,8 @@ class Node:
     renew: Callable[[], _native.Image] | None = None
     # Gives the Image by which the program knows it, while that lives.
     handle: Callable[[], object] | None = None
+    # Whether another library has been given its address.
+    has_gone_out = False
     # By address, the memory that went out through an interface which names no owner.
     lent: Mapping[int, _native.Image] = {}
     # At least as many as its pending calls and their inputs.

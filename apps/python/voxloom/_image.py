@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _cuda, _display, _itk, _native
-from ._arrays import dense, info_beside, node_of
+from ._arrays import dense, has_pixels, info_beside, node_of, relabelled
 from ._calls import call_later, code_step
 from ._devices import Device, selector_of
 from ._errors import UsageError
@@ -23,7 +23,7 @@ from ._geometry import (
 )
 from ._graph import Node
 from ._operators import Operators
-from ._parameters import NUMBER, number_text
+from ._parameters import is_number, number_text
 from ._session import context
 
 PerAxis = float | Sequence[float] | Mapping[str, float]
@@ -75,7 +75,7 @@ class Image(Operators):
             info = replaced(info, direction=direction_rows(direction))
         ordered = "".join(axis for axis in "tczyx" if axis in given)
         if given != ordered and len(ordered) == len(given) == rank:
-            if _cuda.is_on_gpu(source):
+            if not isinstance(source, Image) and _cuda.is_on_gpu(source):
                 raise UsageError(f"on a GPU, the axes must be in the order {ordered}")
             source = np.transpose(source, [given.index(axis) for axis in ordered])
             given = ordered
@@ -85,7 +85,10 @@ class Image(Operators):
             unit=info.unit if unit is None else unit,
             color=info.color if color is None else bool(color),
         )
-        self._node = node_of(source, info, copy)
+        if isinstance(source, Image) and not source._node.borrows:
+            self._node = relabelled(source._node, info)
+        else:
+            self._node = node_of(source, info, copy)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -167,12 +170,10 @@ class Image(Operators):
         return _itk.to_itk(np.asarray(self), self._node.describe())
 
     def _combined(self, code: str, other: Any) -> "Image":
-        if isinstance(other, np.ndarray) and other.ndim == 0:
-            other = other[()]
-        if isinstance(other, NUMBER):
+        if is_number(other):
             step = code_step(f"b = {number_text(other)}\n{code}")
             return image_from(call_later(step, [self._node]))
-        if other is None or isinstance(other, str):
+        if not has_pixels(other):
             return NotImplemented
         nodes = [self._node, node_beside(self._node, other)]
         return image_from(call_later(code_step(code, "ab"), nodes))
@@ -192,8 +193,10 @@ class Image(Operators):
         return iter(np.asarray(self))
 
     def __getitem__(self, key: Any) -> Any:
-        """Indexes the NumPy array. An image as the key is a mask."""
-        return np.asarray(self)[np.asarray(key, bool) if isinstance(key, Image) else key]
+        """Indexes the NumPy array. An image in the key is a mask."""
+        parts = key if isinstance(key, tuple) else (key,)
+        masks = (np.asarray(part, bool) if isinstance(part, Image) else part for part in parts)
+        return np.asarray(self)[tuple(masks)]
 
     def __dlpack_device__(self) -> tuple[int, int]:
         ordinal = _cuda.ordinal_of(self.compute()._node.value)

@@ -12,8 +12,8 @@ from . import _native
 from ._calls import call_later, call_now, code_step, remember
 from ._graph import Node, Step
 from ._image import Image, image_from
-from ._parameters import NUMBER, PER_AXIS, number_text, per_axis_text, plain_key, text_of
-from ._session import context, definitions, session
+from ._parameters import PER_AXIS, is_number, number_text, per_axis_text, plain_key, text_of
+from ._session import context, definitions, made_up_names, session
 from ._signatures import docstring_of, python_name, signature_of, takes_code
 from ._values import image_nodes, result_from, table_node
 
@@ -52,6 +52,9 @@ class Caller:
         text = plain_key(*positional[len(sources) :], *named.values())
         if not (text and sources and _USUAL_INPUTS.issuperset(map(type, sources))):
             return self.finish(*self.bind(positional, named))
+        for source in sources:
+            if type(source) is np.ndarray and source.ndim == 0:
+                return self.finish(*self.bind(positional, named))
         nodes = image_nodes(sources)
         key = (text, len(nodes), nodes[0].describe().axes, *named)
         if step := self.steps.get(key):
@@ -108,7 +111,7 @@ class Caller:
         for name, kind, value in zip(self.ports, kinds, values, strict=False):
             if value is None:
                 raise self.mistake(f"needs '{name}' if a later input is given")
-            if kind == "image" and not isinstance(value, NUMBER):
+            if kind == "image" and not is_number(value):
                 images.append(value)
         made = made if made and len(made) == len(images) else image_nodes(images)
         if len(made) == len(values):
@@ -118,7 +121,7 @@ class Caller:
         for name, kind, value in zip(self.ports, kinds, values, strict=False):
             if kind != "image":
                 nodes.append(table_node(value))
-            elif not isinstance(value, NUMBER):
+            elif not is_number(value):
                 nodes.append(next(rest))
             elif not made:
                 raise self.mistake(f"needs an image or an array as '{name}', not a number")
@@ -150,7 +153,7 @@ class Caller:
 
     def bind_code(self, given: dict[str, Any]) -> tuple[Step, list[Node], bool]:
         values = {name: given.pop(name) for name in list(given) if name not in self.parameters}
-        numbers = {name: value for name, value in values.items() if isinstance(value, NUMBER)}
+        numbers = {name: value for name, value in values.items() if is_number(value)}
         images = [name for name in values if name not in numbers]
         if not images:
             raise self.mistake("needs an image by name, as in expr('a + 1', a=image)")
@@ -188,4 +191,5 @@ def operation(name: str) -> Callable[..., Any]:
 
 def operations() -> list[str]:
     """The names of the operations' functions. Python's keywords get an underscore: `not_`."""
-    return [python_name(schema.name) for schema in context().operations()]
+    names = (schema.name for schema in context().operations())
+    return [python_name(name) for name in names if name not in made_up_names]

@@ -27,6 +27,9 @@ _REFLECTED: dict[np.ufunc, str] = {
     np.bitwise_xor: "rxor",
 }
 
+# As in Python, it agrees with %: 1 // 0.1 is 9, although 1 / 0.1 rounds to 10.
+_QUOTIENT = "q = round(({0} - {0} % {1}) / {1})\nwhere(isnan(q), floor({0} / {1}), q)"
+
 
 def _binary(code: str) -> Callable[[Any, Any], "Image"]:
     def apply(image: "Image", other: Any) -> "Image":
@@ -59,13 +62,14 @@ class Operators:
     __mul__ = __rmul__ = _binary("a * b")
     __truediv__ = _binary("a / b")
     __rtruediv__ = _binary("b / a")
-    __floordiv__ = _binary("floor(a / b)")
-    __rfloordiv__ = _binary("floor(b / a)")
+    __floordiv__ = _binary(_QUOTIENT.format("a", "b"))
+    __rfloordiv__ = _binary(_QUOTIENT.format("b", "a"))
     __mod__ = _binary("a % b")
     __rmod__ = _binary("b % a")
     __pow__ = _binary("a ** b")
     __rpow__ = _binary("b ** a")
     __neg__ = _unary("-a")
+    __pos__ = _unary("a")
     __abs__ = _unary("abs(a)")
 
     __lt__ = _binary("a < b")

@@ -26,7 +26,15 @@ def plain_key(*values: Any) -> str | None:
     return repr(values)
 
 
+def is_number(value: Any) -> bool:
+    """An array without axes counts too."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value[()]
+    return isinstance(value, NUMBER)
+
+
 def number_text(value: Any) -> str:
+    value = value[()] if isinstance(value, np.ndarray) else value
     return str(int(value)) if isinstance(value, _WHOLE) else repr(float(value))
 
 
@@ -62,6 +70,6 @@ def per_axis_text(name: str, value: Any, axes: str | None) -> str:
     """A sequence follows the image's axes. Without an image, it is along the last of z, y, x."""
     if isinstance(value, np.ndarray):
         value = value.tolist()
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | range):
         value = by_axis(name, value, axes or "zyx"[-len(value) :])
     return text_of(name, value)

@@ -1,15 +1,16 @@
 """Pipelines, and running one in memory."""
 
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from . import _native
 from ._files import read
-from ._functions import define
+from ._functions import Definition, define
 from ._graph import Node, execute
-from ._parameters import NUMBER, flow, text_of
-from ._session import Path, current_selector
+from ._parameters import flow, is_number, text_of
+from ._session import Path, current_selector, definitions, made_up_names
 from ._values import image_nodes, is_table, result_from, table_node
 
 
@@ -29,14 +30,16 @@ class Pipeline:
         self._source: str
         self._params: dict[str, str] = {}
         self._native: _native.Pipeline
+        # The steps that were given as bare functions, which no other process knows by name.
+        self._functions: list[Definition] = []
         if isinstance(source, Pipeline):
             self._source = source._source
             self._params.update(source._params)
             self._native = source._native
+            self._functions = source._functions
         elif isinstance(source, Mapping) or _is_text(source):
-            self._source = (
-                _text_for(source) if isinstance(source, Mapping) else str(source)
-            ) + "\n"
+            text = _text_for(source, self._functions) if isinstance(source, Mapping) else source
+            self._source = f"{text}\n"
             self._native = _native.Pipeline.parse(self._source)
         else:
             self._source = os.path.abspath(source)
@@ -54,7 +57,13 @@ class Pipeline:
         return self._native.outputs
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pipeline, (self._source, self._params)
+        return Pipeline, (self._source, self._params), self._functions or None
+
+    def __setstate__(self, functions: list[Definition]) -> None:
+        self._functions = functions
+        for definition in functions:
+            made_up_names.add(definition.name)
+            definition.register()
 
     def __repr__(self) -> str:
         outputs = ", ".join(self.outputs) or "its last step"
@@ -70,26 +79,31 @@ def _is_text(source: Any) -> bool:
     return looks_so and not os.path.exists(source)
 
 
-def _text_for(sections: Mapping[str, Any]) -> str:
+def _text_for(sections: Mapping[str, Any], functions: list[Definition]) -> str:
     """With each step on a line of its own, which an error will then show."""
     lines = []
     for key, section in sections.items():
         if key in ("inputs", "outputs") and isinstance(section, list | tuple):
             section = dict.fromkeys(section)
         if key == "steps" and isinstance(section, list | tuple) and section:
-            lines += ["steps:", *(f"  - {flow(key, _named(step))}" for step in section)]
+            steps = [_named(step, functions) for step in section]
+            lines += ["steps:", *(f"  - {flow(key, step)}" for step in steps)]
         else:
             lines.append(f"{flow(key, key)}: {flow(key, section)}")
     return "\n".join(lines)
 
 
-def _named(step: Any) -> Any:
+def _named(step: Any, functions: list[Definition]) -> Any:
+    """Adds to `functions` what it defines."""
     if not isinstance(step, Mapping) or not callable(function := step.get("op")):
         return step
     if not hasattr(function, "operation"):
         # Named for the object, since two lambdas or closures may share a name. It is kept for good.
-        plain = getattr(function, "__name__", "").strip("<>") or "function"
-        function = define(function, name=f"{plain}_{id(function):x}", type=step.get("type"))
+        plain = re.sub(r"\W", "", getattr(function, "__name__", ""), flags=re.ASCII) or "function"
+        name = f"{plain}_{id(function):x}"
+        made_up_names.add(name)
+        function = define(function, name=name, type=step.get("type"))
+        functions.append(definitions[name])
     return {**step, "op": vars(function)["operation"]}
 
 
@@ -97,7 +111,7 @@ def input_nodes(inputs: Mapping[str, Any]) -> dict[str, Node]:
     nodes = {}
     images = {}
     for name, value in inputs.items():
-        if is_table(value) or isinstance(value, NUMBER):
+        if is_table(value) or is_number(value):
             nodes[name] = table_node(value)
         else:
             images[name] = read(value) if isinstance(value, str | os.PathLike) else value

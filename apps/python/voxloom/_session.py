@@ -1,6 +1,7 @@
 """The process's one context, which is made when it is first needed."""
 
 import contextvars
+import numbers
 import os
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -29,6 +30,8 @@ class Session:
 
 # The Python steps by name, which a later context gets too.
 definitions: dict[str, Any] = {}
+# The names that were made up for those among them that a pipeline holds as bare functions.
+made_up_names: set[str] = set()
 # The selector of the innermost use_device block.
 temporary_selector: contextvars.ContextVar[str] = contextvars.ContextVar("device", default="")
 # Not guarded by a lock, which a fork could leave held. The first of two racing sessions wins.
@@ -52,6 +55,12 @@ def current_selector() -> str:
     return temporary_selector.get() or (_current.get(None) or session()).selector
 
 
+def plain_count(value: Any) -> Any:
+    """NumPy's integers, and whole floats such as 2e9, as an int."""
+    is_whole = isinstance(value, numbers.Real) and float(value).is_integer()
+    return int(value) if is_whole else value
+
+
 def configure(
     *,
     threads: int | None = None,
@@ -69,6 +78,8 @@ def configure(
     """
     if isinstance(plugin_path, str | os.PathLike):
         plugin_path = [plugin_path]
+    threads = plain_count(threads)
+    memory = plain_count(memory)
     for name, value, kind in (
         ("threads", threads, int),
         ("threading", threading, str),

@@ -1,6 +1,7 @@
 """The table class."""
 
 import html
+import numbers
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ def _column(name: str, values: Any) -> np.ndarray | list[str]:
     array = np.asarray(values)
     if array.ndim != 1 or array.dtype.kind not in "biufUOT":
         raise TypeError(f"the column '{name}' must be a sequence of numbers or of text")
+    if array.dtype.kind == "O" and all(isinstance(one, numbers.Real | None) for one in array):
+        return array.astype(float)
     if array.dtype.kind in "biuf":
         return np.ascontiguousarray(array, float)
     return [str(value) for value in array]

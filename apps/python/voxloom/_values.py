@@ -8,7 +8,7 @@ from . import _itk, _native
 from ._arrays import node_of
 from ._graph import Node
 from ._image import Image, image_from, node_beside
-from ._parameters import NUMBER
+from ._parameters import is_number
 from ._table import Table, table_from
 
 
@@ -21,7 +21,7 @@ def is_table(value: Any) -> bool:
 
 def table_node(value: Any) -> Node:
     """A number is a table too, in the form that the library takes as a scalar."""
-    if isinstance(value, NUMBER):
+    if is_number(value):
         value = {"value": [value]}
     return Node((value if isinstance(value, Table) else Table(value))._native)
 

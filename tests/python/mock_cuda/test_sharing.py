@@ -123,6 +123,25 @@ def test_a_borrower_may_write_without_altering_earlier_results():
         assert_array_equal(result, VALUES)
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_view_that_has_gone_out_waits_for_its_borrowers_stream(kind):
+    view = vx.Image(kind(VALUES))
+    address = address_of(view)
+    changed = VALUES + 1
+    library.Stream().copy(address, changed.ctypes.data, changed.nbytes)
+    assert_array_equal(vx.sqrt(view), changed)
+
+
+def test_a_result_with_another_geometry_has_its_own_memory():
+    first = vx.Image(VALUES).to("cuda:1")
+    second = vx.Image(first, spacing=(3, 2, 1))
+    assert (second.device, second.spacing) == ("cuda:1", (3, 2, 1))
+    changed = VALUES + 1
+    library.Stream(1).copy(address_of(second), changed.ctypes.data, changed.nbytes)
+    assert_array_equal(second, changed)
+    assert_array_equal(first, VALUES)
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import os
 import uuid
 from collections.abc import Mapping
 from typing import Any
@@ -13,13 +14,17 @@ from dask.highlevelgraph import HighLevelGraph
 from .. import _native
 from .._arrays import dense
 from .._devices import Device, selector_of
-from .._errors import UnsupportedError, UsageError
+from .._errors import Error, UnsupportedError, UsageError
 from .._geometry import DTYPES, replaced, type_number
 from .._image import Image, PerAxis
 from .._pipeline import Pipeline
 from .._session import Path, Session, chosen_options, current_selector
 from ._chunk_tasks import Work, graph_of
 from ._setup import Setup
+
+Infos = dict[str, _native.Info]
+
+_WIDER_THAN_HALOS = 1024
 
 
 def map_pipeline(
@@ -49,8 +54,11 @@ def map_pipeline(
     if output is None and len(parsed.outputs) > 1:
         raise UsageError(f"the pipeline has the outputs {', '.join(parsed.outputs)}; name one")
     packed = _native.pack_pipeline(parsed._native, output)
-    arrays = _arrays_by_name(parsed, inputs)
-    geometry = {"spacing": spacing, "origin": origin, "unit": unit}
+    if not isinstance(inputs, Mapping):
+        inputs = dict.fromkeys(parsed.inputs[:1], inputs)
+    arrays = _arrays_by_name(inputs)
+    like = next((one for one in inputs.values() if isinstance(one, Image)), None)
+    geometry = {"spacing": spacing, "origin": origin, "unit": unit, "like": like}
     infos = _infos_of(arrays, axes, geometry)
     # Outlining computes nothing, so it need not start a driver on this machine.
     context = Session(chosen_options() | {"device": "cpu"}).context
@@ -60,9 +68,8 @@ def map_pipeline(
         raise UsageError("a dask array holds an image, not a table; run_tiled makes tables")
     ((output, result),) = images.items()
     needed = functools.partial(_native.needed, context, native, infos, output)
-    middle = needed([length // 2 for length in result.shape], [1] * len(result.shape))
-    for name, array in arrays.items():
-        _refuse_whole_volumes(name, array, infos[name], middle[name][1])
+    for name in _read_whole(context, native, infos, output):
+        _refuse_whole_volumes(name, arrays[name], infos[name].axes)
 
     selector = current_selector() if device is None else selector_of(device)
     work = Work(packed, Setup.of(packed, device, None), selector, output, infos)
@@ -76,9 +83,9 @@ def map_pipeline(
     return dask.array.Array(layers, name, chunks, dtype=DTYPES[result.type])
 
 
-def _arrays_by_name(pipeline: Pipeline, inputs: Any) -> dict[str, dask.array.Array]:
-    if not isinstance(inputs, Mapping):
-        inputs = dict.fromkeys(pipeline.inputs[:1], inputs)
+def _arrays_by_name(inputs: Mapping[str, Any]) -> dict[str, dask.array.Array]:
+    if any(isinstance(one, str | os.PathLike) for one in inputs.values()):
+        raise TypeError("map_pipeline takes arrays, not paths; run_tiled reads files")
     if not inputs:
         raise UsageError("the pipeline needs an input that is given as an array")
     arrays = {name: dask.array.asarray(array) for name, array in inputs.items()}
@@ -94,7 +101,7 @@ def _arrays_by_name(pipeline: Pipeline, inputs: Any) -> dict[str, dask.array.Arr
 
 def _infos_of(
     arrays: dict[str, dask.array.Array], axes: str | None, geometry: dict[str, Any]
-) -> dict[str, _native.Info]:
+) -> Infos:
     """The axes are the first array's. One with fewer has the last of those."""
     rank = next(iter(arrays.values())).ndim
     if axes and axes != "".join(axis for axis in "tczyx" if axis in axes):
@@ -110,15 +117,46 @@ def _infos_of(
     return infos
 
 
-def _refuse_whole_volumes(
-    name: str, array: dask.array.Array, info: _native.Info, needed_for_one_voxel: list[int]
-) -> None:
-    spatial = [index for index, axis in enumerate(info.axes) if axis in "zyx"]
-    is_cut = any(array.chunksize[axis] < array.shape[axis] for axis in spatial)
-    if is_cut and all(needed_for_one_voxel[axis] == array.shape[axis] for axis in spatial):
+def _read_whole(
+    context: _native.Context, pipeline: _native.Pipeline, infos: Infos, output: str
+) -> list[str]:
+    """The inputs of which one voxel of the result needs a whole volume, whatever its size."""
+
+    def among(given: Infos) -> list[str]:
+        shape = context.outline(pipeline, given)[output].shape
+        middle = [length // 2 for length in shape]
+        regions = _native.needed(context, pipeline, given, output, middle, [1] * len(shape))
+        return [
+            name
+            for name, info in given.items()
+            if all(regions[name][1][axis] == info.shape[axis] for axis in _spatial(info.axes))
+        ]
+
+    if not (names := among(infos)):
+        return []
+    # A mere halo may cover a small volume too, but not a larger one.
+    try:
+        return among({name: _enlarged(info) for name, info in infos.items()})
+    except Error:  # The pipeline suits only the given shape.
+        return names
+
+
+def _spatial(axes: str) -> list[int]:
+    return [index for index, axis in enumerate(axes) if axis in "zyx"]
+
+
+def _enlarged(info: _native.Info) -> _native.Info:
+    lengths = zip(info.axes, info.shape, strict=True)
+    shape = [length + _WIDER_THAN_HALOS if axis in "zyx" else length for axis, length in lengths]
+    return replaced(info, shape=shape)
+
+
+def _refuse_whole_volumes(name: str, array: dask.array.Array, axes: str) -> None:
+    if any(array.chunksize[axis] < array.shape[axis] for axis in _spatial(axes)):
         raise UnsupportedError(
             f"each voxel of the result depends on a whole volume of '{name}', as after a global "
-            "threshold, label or distance; use run_tiled, or rechunk so that a volume is one chunk"
+            "threshold, label, distance or a Python step without a halo; use run_tiled, or rechunk "
+            "so that a volume is one chunk"
         )
 
 

@@ -106,6 +106,11 @@ def _with_files(
     params: Mapping[str, Any] | None,
     manifest: Path | None,
 ) -> _native.Pipeline:
+    for argument, paths in (("inputs", inputs or {}), ("outputs", outputs or {})):
+        if not isinstance(paths, Mapping) or not all(
+            isinstance(path, str | os.PathLike) for path in paths.values()
+        ):
+            raise TypeError(f"'{argument}' maps names to paths, as in {{'image': 'a.ome.zarr'}}")
     native = Pipeline(pipeline, params)._native
     for name, path in (inputs or {}).items():
         native = native.with_input(name, os.fspath(path))

@@ -2,6 +2,7 @@
 
 import dataclasses
 import pickle
+import struct
 from typing import Any
 
 import cloudpickle
@@ -10,11 +11,16 @@ from distributed import Worker
 from .. import _native
 from .._devices import Device, selector_of
 from .._errors import UsageError
-from .._session import Session, chosen_options, definitions
+from .._session import Session, chosen_options, definitions, plain_count
 from ._seats import own_device
 
 # The other settings describe a machine, and so are each worker's own.
 _SHARED_OPTIONS = ("plugin_paths", "fallback", "fuse")
+
+
+def _packed(name: str) -> bytes:
+    """As a packed pipeline holds it, so that it matches no part of a longer text."""
+    return struct.pack("=q", len(name)) + name.encode()
 
 
 @dataclasses.dataclass(frozen=True)
@@ -32,10 +38,11 @@ class Setup:
         if device is not None:
             options["device"] = selector_of(device)
         if memory is not None:
+            memory = plain_count(memory)
             options["memory"] = _native.parse_size(memory) if isinstance(memory, str) else memory
             if not isinstance(options["memory"], int) or options["memory"] < 1:
                 raise UsageError(f"'memory' is a number of bytes or like '2G', not {memory!r}")
-        steps = [step for name, step in definitions.items() if name.encode() in packed_pipeline]
+        steps = [step for name, step in definitions.items() if _packed(name) in packed_pipeline]
         return Setup(cloudpickle.dumps((options, steps)))
 
 
