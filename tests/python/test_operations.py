@@ -141,3 +141,12 @@ def test_a_shape_may_depend_on_the_pixels():
     mask[2:5, 3:5] = 1
     assert vx.crop_to_mask(vx.Image(mask, copy=True) * 2).shape == (3, 2)
     assert [vx.crop_to_mask(one).shape for one in (mask, 1 - mask)] == [(3, 2), (8, 9)]
+
+
+def test_calls_of_one_form_keep_their_numbers_apart():
+    values = np.arange(12, dtype=np.float32)
+    for low, high in [(1, 9), (2.5, 4), (-3, 1e30), (0, float("inf"))]:
+        expected = np.clip(values, low, high)
+        np.testing.assert_array_equal(vx.clamp(values, low, max=high), expected)
+        np.testing.assert_array_equal(vx.clamp(values, max=high, min=low), expected)
+        np.testing.assert_array_equal(vx.clamp(values, min=low, max=high), expected)

@@ -18,6 +18,7 @@ from ._signatures import docstring_of, python_name, signature_of, takes_code
 from ._values import image_nodes, result_from, table_node
 
 _USUAL_INPUTS = frozenset([Image, np.ndarray])
+_NUMBERS = frozenset([int, float])
 
 
 class Caller:
@@ -45,6 +46,8 @@ class Caller:
         )
         self.image_ports = len(ports) if set(self.ports.values()) == {"image"} else 0
         self.steps: dict[tuple[Any, ...], Step] = {}
+        # For calls whose parameters are all plain numbers, which parameter each one is.
+        self.forms: dict[tuple[Any, ...], tuple[str, ...]] = {}
 
     def call(self, positional: tuple[Any, ...], named: dict[str, Any]) -> Any:
         """Checking and writing out the arguments takes longer than a small image's work."""
@@ -59,9 +62,17 @@ class Caller:
         key = (text, len(nodes), nodes[0].describe().axes, *named)
         if step := self.steps.get(key):
             return self.finish(step, nodes, True)
+        values = (*named.values(), *positional[len(sources) :])
+        form = (len(nodes), len(values), *named) if _NUMBERS.issuperset(map(type, values)) else ()
+        if names := self.forms.get(form):
+            keys = dict(zip(names, map(number_text, values), strict=True))
+            step = remember(self.steps, key, Step(self.name, keys, len(nodes)))
+            return self.finish(step, nodes, True)
         step, bound, only_images = self.bind(positional, named, nodes)
         if bound is nodes:
             remember(self.steps, key, step)
+            if form and len(step.keys) == len(values):
+                self.forms[form] = tuple(step.keys)
         return self.finish(step, bound, only_images)
 
     def finish(self, step: Step, nodes: list[Node], only_images: bool) -> Any:

@@ -129,7 +129,8 @@ def test_an_interrupt_leaves_finished_items_and_nothing_else(plate, client, file
     assert not [name for name in files_in("cluster") if name.startswith((".", "all.csv"))]
     plugins = client.run(lambda dask_worker: list(dask_worker.plugins))
     assert "voxloom" not in str(plugins)
-    assert set(statuses(run_batch(with_step("slow"), resume=True))) == {"skipped", "done"}
+    with pytest.warns(voxloom.VoxloomWarning, match="whether the code of slow has changed"):
+        assert set(statuses(run_batch(with_step("slow"), resume=True))) == {"skipped", "done"}
 
 
 def test_the_workers_of_a_machine_take_different_devices(plate):

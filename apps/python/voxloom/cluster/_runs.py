@@ -17,7 +17,7 @@ from .._session import Path, context
 from ._crew import Member
 from ._dispatch import Dispatcher, alike, crew_on, members_of
 from ._report import ItemReport, Report, item_from, report_from, write_report
-from ._setup import Setup
+from ._setup import Setup, python_steps
 
 Source = Pipeline | Path | Mapping[str, Any]
 OnItem = Callable[[ItemReport, int, int], object]
@@ -137,7 +137,15 @@ def _run(pipeline: _native.Pipeline, client: Client | None, request: _Request) -
             f"`voxloom run --resume --report {report_path}` makes the page"
         )
     client = _client_or_default(client)
-    setup = Setup.of(_native.pack_pipeline(pipeline, None), request.device, request.memory)
+    packed = _native.pack_pipeline(pipeline, None)
+    setup = Setup.of(packed, request.device, request.memory)
+    if request.resume and (names := python_steps(packed)):
+        warnings.warn(
+            f"resume cannot tell whether the code of {', '.join(names)} has changed; "
+            "if it has, run without resume",
+            VoxloomWarning,
+            stacklevel=3,
+        )
 
     def start(members: list[Member], resume: bool) -> _native.Coordinator:
         return _native.Coordinator(

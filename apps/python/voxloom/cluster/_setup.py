@@ -23,6 +23,11 @@ def _packed(name: str) -> bytes:
     return struct.pack("=q", len(name)) + name.encode()
 
 
+def python_steps(packed_pipeline: bytes) -> list[str]:
+    """The names of those that the pipeline uses."""
+    return [name for name in definitions if _packed(name) in packed_pipeline]
+
+
 @dataclasses.dataclass(frozen=True)
 class Setup:
     """It can be hashed and pickled."""
@@ -42,7 +47,7 @@ class Setup:
             options["memory"] = _native.parse_size(memory) if isinstance(memory, str) else memory
             if not isinstance(options["memory"], int) or options["memory"] < 1:
                 raise UsageError(f"'memory' is a number of bytes or like '2G', not {memory!r}")
-        steps = [step for name, step in definitions.items() if _packed(name) in packed_pipeline]
+        steps = [definitions[name] for name in python_steps(packed_pipeline)]
         return Setup(cloudpickle.dumps((options, steps)))
 
 
