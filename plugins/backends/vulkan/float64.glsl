@@ -35,3 +35,13 @@ uint64 vx_two_over_pi(double type, int word) {
 
 double vx_divide(double a, double b) { return a / b; }
 double vx_sqrt(double x) { return x < 0.0lf ? uint64BitsToDouble(0x7ff8000000000000ul) : sqrt(x); }
+
+// On processors without AVX-512, lavapipe's roundEven takes a double's halves towards zero.
+double vx_round(double x) {
+  precise double below = floor(abs(x));
+  precise double rest = abs(x) - below;
+  bool is_odd = floor(below * 0.5lf) != below * 0.5lf;
+  precise double rounded = rest > 0.5lf || (rest == 0.5lf && is_odd) ? below + 1.0lf : below;
+  uint64 sign_bit = doubleBitsToUint64(x) & 0x8000000000000000ul;
+  return uint64BitsToDouble(doubleBitsToUint64(rounded) | sign_bit);
+}

@@ -177,7 +177,7 @@ double vx_bits_double(uint64 bits) { return uint64BitsToDouble(bits); }
 #define vx_abs abs
 #define vx_floor floor
 #define vx_ceil ceil
-#define vx_round roundEven
+float vx_round(float x) { return roundEven(x); }
 #define vx_isnan isnan
 #define vx_fast_divide(a, b) ((a) / (b))
 #define vx_fast_sqrt sqrt
