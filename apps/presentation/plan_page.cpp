@@ -135,7 +135,7 @@ std::string explanation_drawing(const Explanation& plan) {
   std::vector<Box> boxes = boxes_of(plan);
   const auto [width, height] = arrange(boxes);
   std::string svg = fmt::format(
-      "<svg xmlns='http://www.w3.org/2000/svg' class='voxloom' width='{0}' height='{1}' "
+      "<svg class='voxloom' width='{0}' height='{1}' "
       "viewBox='0 0 {0} {1}' role='img'>\n<style>{2}</style>\n<marker id='arrow' "
       "markerWidth='7' markerHeight='6' refX='7' refY='3' orient='auto'><path d='M0 0L7 3L0 6z' "
       "fill='#56657a'/></marker>\n",

@@ -33,7 +33,8 @@ class Plan:
         return self._native.text().rstrip() or "Nothing is left to compute."
 
     def _repr_svg_(self) -> str:
-        return self._native.drawing()
+        # On its own, unlike within a page, the drawing needs its namespace.
+        return self._native.drawing().replace("<svg", "<svg xmlns='http://www.w3.org/2000/svg'", 1)
 
     def _repr_html_(self) -> str:
         details = (
