@@ -38,7 +38,7 @@ tidy_file() {
   } | sha256sum)
   key=$lint_folder/passed/${key%% *}
   [[ ! -e $key ]] || return 0
-  if ! output=$(clang-tidy-19 -p "$lint_folder" --quiet --extra-arg=-Wno-error \
+  if ! output=$("$tidy" -p "$lint_folder" --quiet --extra-arg=-Wno-error \
     --extra-arg=-Wno-unknown-warning-option "$file" 2>&1); then
     grep -v ' generated\.$' <<<"$output"
     return 1
@@ -46,13 +46,24 @@ tidy_file() {
   touch "$key"
 }
 
+# Version 22 passes over system headers, which makes it three times as fast. Not every system has it.
+install_clang_tidy() {
+  tidy="clang-tidy-22"
+  install_packages "$tidy" || true
+  if ! command -v "$tidy" >/dev/null; then
+    tidy="clang-tidy-19"
+    install_packages "$tidy"
+  fi
+}
+
 clang_tidy() {
+  install_clang_tidy
   write_lint_database
   tidy_settings=$({
-    clang-tidy-19 --version
+    "$tidy" --version
     cat "$root/.clang-tidy" "${BASH_SOURCE[0]}"
   } | sha256sum)
-  export build lint_folder tidy_settings
+  export build lint_folder tidy tidy_settings
   export -f tidy_file
   jq -j '.[] | .file, "\u0000", .command, "\u0000"' "$lint_folder/compile_commands.json" |
     xargs -0 -n 2 -P "$(nproc)" bash -c 'tidy_file "$@"' tidy_file

@@ -13,7 +13,7 @@ build_packages=(
 test_packages=(clang-19 git pkgconf)
 python_packages=(python3-dev python3-venv)
 format_packages=(clang-format-19)
-lint_packages=(clang-format-19 clang-tidy-19 jq shellcheck)
+lint_packages=(clang-format-19 jq shellcheck)
 bundle_packages=(libegl1 libgl1 libglx0 libopengl0 libvulkan1 patchelf)
 
 install_packages() {

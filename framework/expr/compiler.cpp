@@ -169,6 +169,7 @@ class Compiler {
   static const Syntax& meaning(const Syntax& syntax, Binding* scope) {
     const bool is_name = syntax.form == Syntax::Form::name;
     const Binding* binding = is_name ? find_binding(scope, syntax.text) : nullptr;
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is a part of the parsed code.
     return binding != nullptr ? meaning(binding->value, binding->home) : syntax;
   }
 

@@ -1,6 +1,7 @@
 #include "io/draft.hpp"
 
 #include <array>
+#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -97,7 +98,10 @@ void remove_abandoned_drafts(const fs::path& folder) {
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
     const std::string name = entry.path().filename();
-    const int owner = name.starts_with(prefix) ? std::atoi(&name[prefix.size()]) : 0;
+    int owner = 0;
+    if (name.starts_with(prefix)) {
+      std::from_chars(name.data() + prefix.size(), name.data() + name.size(), owner);
+    }
     if (owner > 0 && kill(owner, 0) != 0 && errno == ESRCH) {
       fs::remove_all(entry.path(), ignored);
     }

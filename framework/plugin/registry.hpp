@@ -28,7 +28,7 @@ class Registry {
   /// Null unless many processes can write one image of the format.
   const vx_shared_format* sharing(const vx_format& format);
 
-  /// Adds one of the program's own. It replaces an earlier one, but throws if a plugin has the name.
+  /// Adds one of the program's own. It replaces an earlier one, but not a plugin's, which throws.
   void add_operation(const std::shared_ptr<const vx_operation>& operation);
 
   /// The operations that a pipeline may name, sorted.

@@ -122,7 +122,7 @@ void parse_version_2(const Json& json, Array& array) {
 }
 
 /// An extension point is a name, or an object with one.
-const Json& name_of(const Json& entry) { return entry.is_string() ? entry : entry.at("name"); }
+Json name_of(const Json& entry) { return entry.is_string() ? entry : entry.at("name"); }
 
 const Json& setting(const Json& entry, const char* name) {
   return member(member(entry, "configuration"), name);
