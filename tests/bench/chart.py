@@ -39,14 +39,15 @@ def print_table(rows):
 def draw(rows, path):
     ratios = [ratio_of(row) for row in rows]
     figure, axes = plt.subplots(figsize=(7, 0.8 + 0.25 * len(rows)), layout="constrained")
-    bars = axes.barh(
+    axes.barh(
         [row["case"] for row in rows],
         [ratio - 1 for ratio in ratios],
         left=1,
         color=["tab:red" if ratio < 1 else "tab:blue" for ratio in ratios],
     )
-    names = [f"{rounded(ratio_of(row))}× {fastest_peer(row)['name']}" for row in rows]
-    axes.bar_label(bars, names, padding=3, fontsize=8)
+    for place, (row, ratio) in enumerate(zip(rows, ratios, strict=True)):
+        label = f" {rounded(ratio)}× {fastest_peer(row)['name']}"
+        axes.text(max(ratio, 1), place, label, va="center", fontsize=8)
     axes.set(xscale="log", xlim=(min(*ratios, 1) / 2, max(ratios) * 5))
     axes.set_xlabel("the fastest peer's time over Voxloom's")
     axes.axvline(1, color="black", linewidth=0.8)
