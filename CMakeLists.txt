@@ -6,6 +6,7 @@ option(VOXLOOM_TESTS "Build the tests" OFF)
 option(VOXLOOM_SDK_ONLY "Offer only what a plugin needs to build, which depends on nothing" OFF)
 option(VOXLOOM_WERROR "Treat compiler warnings as errors" OFF)
 option(VOXLOOM_REQUIRE_ALL "Fail when a plugin's libraries are missing, instead of leaving it out" OFF)
+set(VOXLOOM_WITHOUT "" CACHE STRING "Folders of plugins/ to leave out, such as ops/itk;backends/cuda")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

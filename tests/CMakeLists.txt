@@ -6,7 +6,7 @@ target_link_libraries(voxloom_test_support PUBLIC Voxloom::voxloom Voxloom::sdk 
 target_compile_definitions(voxloom_test_support PUBLIC
   VOXLOOM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" VOXLOOM_BUILD_DIR="${PROJECT_BINARY_DIR}")
 # Tests spend their time compiling, not running.
-target_compile_options(voxloom_test_support PUBLIC -O1)
+target_compile_options(voxloom_test_support PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O1>)
 voxloom_precompile(voxloom_test_support <gmock/gmock.h> <gtest/gtest.h>)
 
 # voxloom_add_test(<name> SOURCES <file>... [LIBRARIES <library>...] [PLUGINS <target>...])
