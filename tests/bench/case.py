@@ -21,16 +21,24 @@ class Case:
         self.shape = shape
         self.calls = calls
 
-    def inputs_of(self, key):
-        return self.instead[key].split() if key in self.instead else self.inputs
+    def inputs_of(self, peer):
+        return self.instead[peer.keys[0]].split() if peer.keys[0] in self.instead else self.inputs
+
+    def call_of(self, peer):
+        return next((self.calls[key] for key in peer.keys if key in self.calls), None)
 
     def verdict(self, ours, theirs):
-        """`same`; `near` for other borders, ties or approximations; or `differs`."""
-        ours, theirs = (self.comparable(np.asarray(each)).squeeze() for each in (ours, theirs))
+        """`same`; `near` for other borders, ties or approximations; or `differs`.
+
+        Both are arrays of NumPy, or both of CuPy, which is far quicker for large ones.
+        """
+        ours, theirs = (self.comparable(each).squeeze() for each in (ours, theirs))
         if ours.shape != theirs.shape:
             return "differs"
         is_real = ours.dtype.kind == "f"
-        gaps = np.abs(np.subtract(ours, theirs, dtype=np.result_type(ours, theirs, np.float32)))
+        wide = np.result_type(ours.dtype, theirs.dtype, np.float32)
+        ours = ours.astype(wide, copy=False)
+        gaps = np.abs(ours - theirs.astype(wide, copy=False))
         if gaps.max() <= (1e-4 * np.abs(ours).max() if is_real else 0):
             return "same"
         inner = tuple(slice(length // 4, length - length // 4) for length in ours.shape)
@@ -40,7 +48,7 @@ class Case:
 
 def in_raster_order(labels):
     """Renumbers labels by their first voxels."""
-    numbers = np.zeros(int(labels.max()) + 1, np.uint32)
+    numbers = np.zeros(int(labels.max()) + 1, np.uint32, like=labels)
     ids, firsts = np.unique(labels[labels != 0], return_index=True)
-    numbers[ids[np.argsort(firsts)]] = np.arange(1, len(ids) + 1)
+    numbers[ids[np.argsort(firsts)]] = np.arange(1, len(ids) + 1, like=labels)
     return numbers[labels]

@@ -9,6 +9,9 @@ from case import Case, in_raster_order
 
 PLANE = (4096, 4096)
 TURN = np.array([[math.cos(0.3), -math.sin(0.3), 0], [math.sin(0.3), math.cos(0.3), 0], [0, 0, 1]])
+# For a library that maps forwards, and counts from the corner of the first voxel.
+TURN_BACK = np.block([[TURN.T, (np.eye(3) - TURN.T) @ np.full((3, 1), 0.5)], [np.eye(4)[3]]])
+MEAN = "intensity_mean"
 NEAREST = ["zero order"]
 
 
@@ -20,6 +23,7 @@ def gaussian(sigma, shape=None, **calls):
         scipy=lambda k, a: k.ndimage.gaussian_filter(a, sigma, mode="nearest"),
         itk=lambda sitk, a: sitk.SmoothingRecursiveGaussian(a, sigma),
         dip=lambda dip, a: dip.Gauss(a, [sigma], boundaryCondition=NEAREST),
+        cucim=lambda ski, a: ski.filters.gaussian(a, sigma),
         cle=lambda cle, a: cle.gaussian_blur(a, None, sigma, sigma, sigma),
         **calls,
     )
@@ -34,6 +38,7 @@ def median(radius, shape=None, **calls):
         scipy=lambda k, a: k.ndimage.median_filter(a, size, mode="nearest"),
         itk=lambda sitk, a: sitk.Median(a, [radius] * a.GetDimension()),
         dip=lambda dip, a: dip.MedianFilter(a, dip.Kernel(size, "rectangular"), NEAREST),
+        cucim=lambda ski, a: ski.filters.median(a, (size,) * a.ndim),
         cle=lambda cle, a: cle.median(a, None, radius, radius, radius),
         **calls,
     )
@@ -90,6 +95,12 @@ def numba_chain(numba, volume):
     return kept_mask(volume.shape)
 
 
+def cle_chain(cle, a):
+    scaled = cle.multiply_image_and_scalar(cle.add_image_and_scalar(a, None, -0.1), None, 1.7)
+    root = cle.square_root(cle.clip(scaled, None, 0, 1))
+    return cle.greater_constant(cle.multiply_image_and_scalar(root, None, 255), None, 100)
+
+
 def itk_means(sitk, labels, image):
     statistics = sitk.LabelStatisticsImageFilter()
     statistics.UseHistogramsOff()
@@ -124,6 +135,7 @@ CASES = {
         scipy=lambda k, a: k.ndimage.white_tophat(a, 15, mode="nearest"),
         itk=lambda sitk, a: sitk.WhiteTopHat(a, [7] * 3, sitk.sitkBox),
         dip=lambda dip, a: dip.Tophat(a, dip.SE(15, "rectangular")),
+        cucim=lambda ski, a: ski.morphology.white_tophat(a, (15,) * 3, mode="nearest"),
         cle=lambda cle, a: cle.top_hat(a, None, 7, 7, 7),
     ),
     "label-face": label(full=False),
@@ -135,6 +147,7 @@ CASES = {
         "noise",
         scipy=lambda k, a: k.ndimage.affine_transform(a, k.xp.asarray(TURN[::-1, ::-1]), order=1),
         itk=lambda sitk, a: sitk.Resample(a, sitk.AffineTransform(TURN.ravel(), [0, 0, 0])),
+        cle=lambda cle, a: cle.affine_transform(a, None, TURN_BACK.ravel().tolist(), True),
     ),
     "measure": Case(
         {"op": "measure"},
@@ -143,7 +156,8 @@ CASES = {
         scipy=lambda k, a, b: k.ndimage.mean(b, a, k.xp.arange(1, int(a.max()) + 1)),
         itk=itk_means,
         dip=lambda dip, a, b: dip.MeasurementTool.Measure(a, b, ["Mean"]),
-        cle=lambda cle, a, b: cle.statistics_of_labelled_pixels(b, a)["mean_intensity"],
+        cucim=lambda ski, a, b: ski.measure.regionprops_table(a, b, [MEAN])[MEAN],
+        cle=lambda cle, a, b: cle.labels_statistics(a, b)["mean_intensity"],
     ),
     "chain": Case(
         [
@@ -157,6 +171,7 @@ CASES = {
         "noise",
         scipy=lambda k, a: k.xp.sqrt(k.xp.clip((a - 0.1) * 1.7, 0, 1)) * 255 > 100,
         numba=numba_chain,
+        cle=cle_chain,
     ),
     "nuclei": Case(
         [

@@ -3,12 +3,15 @@
 import argparse
 import csv
 import functools
+import importlib
 import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cases
@@ -38,16 +41,11 @@ class Bench:
         self.peers = installed_peers(self.on_gpu, options.peers)
         self.array = functools.cache(self.saved_array)
         self.inputs = functools.cache(self.make_inputs)
+        self.xp = importlib.import_module("cupy") if self.on_gpu else np
 
     def make_inputs(self, shape):
-        if self.on_gpu:
-            import cupy
-            from cupyx.scipy import ndimage
-
-            return Inputs(cupy, ndimage, shape)
-        from scipy import ndimage
-
-        return Inputs(np, ndimage, shape)
+        ndimage = importlib.import_module("cupyx.scipy.ndimage" if self.on_gpu else "scipy.ndimage")
+        return Inputs(self.xp, ndimage, shape)
 
     def path(self, name, shape):
         return self.folder / f"{name}-{'x'.join(map(str, shape))}.npy"
@@ -58,38 +56,58 @@ class Bench:
         np.save(self.path(name, shape), array)
         return array
 
-    def ours(self, case, shape, device):
-        """The result, and the figures of `voxloom bench`."""
-        moved = sum(self.array(name, shape).nbytes for name in case.inputs)
-        output = self.folder / ("result.csv" if case.column else "result.npy")
+    def command(self, *words):
+        # A peer's OpenCL loader cuts the process's OCL_ICD_FILENAMES short, but not os.environ's.
+        words = [self.options.voxloom, *words]
+        return subprocess.run(words, check=True, stdout=subprocess.PIPE, env=os.environ).stdout
+
+    def files_of(self, case, shape, device):
+        """Writes a pipeline, and gives its path and that of its output."""
+        stem = self.folder / str(self.options.devices.index(device))
+        output = stem.with_suffix(".csv" if case.column else ".npy")
         pipeline = {
             "inputs": {name: str(self.path(name, shape)) for name in case.inputs},
             "steps": [*case.steps[:-1], {**case.steps[-1], "id": "result"}],
             "outputs": {"result": str(output)},
         }
-        (self.folder / "case.yaml").write_text(json.dumps(pipeline))
-        words = [self.folder / "case.yaml", "--device", device]
-        subprocess.run([self.options.voxloom, "run", *words], check=True)
-        if case.column:
-            with open(output, newline="") as file:
-                result = np.array([float(row[case.column]) for row in csv.DictReader(file)])
-        else:
-            result = np.load(output)
-        words = [self.options.voxloom, "bench", *words, "--json", "--repeat", self.options.repeat]
-        figures = json.loads(subprocess.run(words, check=True, stdout=subprocess.PIPE).stdout)
-        speed = (moved + result.nbytes) / figures["median_ms"] / 1e6
-        return result, figures | {"share_of_copy": speed / figures["copy_gb_s"]}
+        stem.with_suffix(".yaml").write_text(json.dumps(pipeline))
+        return stem.with_suffix(".yaml"), output
+
+    def result(self, case, shape, device):
+        pipeline, output = self.files_of(case, shape, device)
+        self.command("run", pipeline, "--device", device)
+        if not case.column:
+            return np.load(output)
+        with open(output, newline="") as file:
+            return np.array([float(row[case.column]) for row in csv.DictReader(file)])
+
+    def figures(self, case, shape, device):
+        pipeline = self.files_of(case, shape, device)[0]
+        options = ["--device", device, "--repeat", self.options.repeat]
+        return json.loads(self.command("bench", pipeline, "--json", *options))
+
+    def ours(self, case, shape):
+        """For each device, the result and the figures of `voxloom bench`."""
+        moved = sum(self.array(name, shape).nbytes for name in case.inputs)
+        devices = self.options.devices
+        with ThreadPoolExecutor() as pool:
+            results = list(pool.map(lambda device: self.result(case, shape, device), devices))
+        ours = [self.figures(case, shape, device) for device in devices]
+        for figures in ours:
+            speed = (moved + results[0].nbytes) / figures["median_ms"] / 1e6
+            figures["share_of_copy"] = speed / figures["copy_gb_s"]
+        return [self.xp.asarray(result) for result in results], ours
 
     def theirs(self, case, shape, peer):
-        arrays = [self.array(name, shape) for name in case.inputs_of(peer.key)]
+        arrays = [self.array(name, shape) for name in case.inputs_of(peer)]
 
         def run(images):
-            result = case.calls[peer.key](peer.library, *images)
+            result = case.call_of(peer)(peer.library, *images)
             peer.wait()
             return result
 
         loaded = [peer.load(array) for array in arrays]
-        if self.on_gpu or peer.key == "numba":
+        if self.on_gpu or peer.name == "Numba":
             run(loaded)  # The first call compiles.
         result, time_ms = timed(lambda: run(loaded), self.options.seconds)
         figures = {"name": peer.name, "median_ms": time_ms}
@@ -97,16 +115,14 @@ class Bench:
             figures["host_ms"] = timed(
                 lambda: peer.unload(run(map(peer.load, arrays))), self.options.seconds
             )[1]
-        return peer.unload(result), figures
+        return self.xp.asarray(np.asarray(peer.unload(result))), figures
 
     def compare(self, name, shape):
         case = KNOWN[name]
         shape = case.shape or shape
-        results, ours = zip(
-            *(self.ours(case, shape, device) for device in self.options.devices), strict=True
-        )
+        results, ours = self.ours(case, shape)
         peers = []
-        for peer in (peer for peer in self.peers if peer.key in case.calls):
+        for peer in (peer for peer in self.peers if case.call_of(peer)):
             try:
                 result, figures = self.theirs(case, shape, peer)
             except Exception as error:

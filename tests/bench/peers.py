@@ -14,8 +14,8 @@ def unchanged(value):
 @dataclass
 class Peer:
     name: str
-    # The key of its call in a case, and that call's first argument.
-    key: str
+    # The keys under which a case may have a call for it, and that call's first argument.
+    keys: list
     library: object
     load: object = unchanged
     unload: object = np.asarray
@@ -46,7 +46,7 @@ def simple_itk():
             return sitk.GetImageFromArray(array)
         return sitk.GetImageFromArray(np.moveaxis(array, 0, -1).astype(float), isVector=True)
 
-    return Peer("SimpleITK", "itk", sitk, load, unload)
+    return Peer("SimpleITK", ["itk"], sitk, load, unload)
 
 
 def diplib():
@@ -55,13 +55,13 @@ def diplib():
     def load(array):
         return dip.Image(array.view(bool) if array.dtype == np.uint8 else array, None)
 
-    return Peer("DIPlib", "dip", dip, load)
+    return Peer("DIPlib", ["dip"], dip, load)
 
 
-def on_cupy(name, key, library):
+def on_cupy(name, keys, library):
     import cupy
 
-    return Peer(name, key, library, cupy.asarray, cupy.asnumpy, cupy.cuda.Device().synchronize)
+    return Peer(name, keys, library, cupy.asarray, cupy.asnumpy, cupy.cuda.Device().synchronize)
 
 
 def clesperanto():
@@ -70,17 +70,17 @@ def clesperanto():
     if cle.select_device("", "gpu").name not in cle.list_available_devices("gpu"):
         raise ImportError("it found no GPU")
     cle.wait_for_kernel_to_finish(True)
-    return Peer("pyclesperanto", "cle", cle, cle.push)
+    return Peer("pyclesperanto", ["cle"], cle, cle.push)
 
 
 def plain(name, key, module):
-    return lambda: Peer(name, key, importlib.import_module(module))
+    return lambda: Peer(name, [key], importlib.import_module(module))
 
 
 ON_CPU = {
-    "SciPy": lambda: Peer("SciPy", "scipy", scipy_like(np, "scipy")),
+    "SciPy": lambda: Peer("SciPy", ["scipy"], scipy_like(np, "scipy")),
     "SimpleITK": simple_itk,
-    "scikit-image": lambda: Peer("scikit-image", "skimage", skimage_like("skimage")),
+    "scikit-image": lambda: Peer("scikit-image", ["skimage"], skimage_like("skimage")),
     "DIPlib": diplib,
     "OpenCV": plain("OpenCV", "cv", "cv2"),
     "Numba": plain("Numba", "numba", "numba"),
@@ -89,9 +89,9 @@ ON_CPU = {
 }
 ON_GPU = {
     "CuPy": lambda: on_cupy(
-        "CuPy", "scipy", scipy_like(importlib.import_module("cupy"), "cupyx.scipy")
+        "CuPy", ["cupy", "scipy"], scipy_like(importlib.import_module("cupy"), "cupyx.scipy")
     ),
-    "cuCIM": lambda: on_cupy("cuCIM", "skimage", skimage_like("cucim.skimage")),
+    "cuCIM": lambda: on_cupy("cuCIM", ["cucim", "skimage"], skimage_like("cucim.skimage")),
     "pyclesperanto": clesperanto,
 }
 
