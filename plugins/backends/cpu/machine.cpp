@@ -5,6 +5,7 @@
 #include <map>
 
 #include <hwy/targets.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -33,9 +34,13 @@ std::map<std::string, std::string> processor_facts() {
   return facts;
 }
 
-/// The least limit from the process's own control group up to the root.
+/// The least limit from the process's own control group up to the root, and that of `ulimit -v`.
 uint64_t usable_memory() {
   auto least = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  // Libraries, stacks and the allocator's reserves take address space too.
+  if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0) {
+    least = std::min<uint64_t>(least, space.rlim_cur / 2);
+  }
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     const bool unified = line.starts_with("0::");
