@@ -5,6 +5,7 @@
 #include "batch/items.hpp"
 #include "batch/sheet.hpp"
 #include "io/formats.hpp"
+#include "yaml/weight.hpp"
 
 namespace voxloom::host {
 namespace {
@@ -47,8 +48,15 @@ Node parameter_in(const Node& cell, char decimal) {
   if (text.ends_with("\xb5m") && !text.ends_with("\u00b5m")) {
     text[text.size() - 2] = 'u';
   }
-  const bool is_yaml = text.starts_with('[') || text.starts_with('{');
-  return is_yaml ? parse_yaml(start_of("", text, cell.position)) : scalar_node(text, cell.position);
+  if (!text.starts_with('[') && !text.starts_with('{')) {
+    return scalar_node(text, cell.position);
+  }
+  Node value = parse_yaml(start_of("", text, cell.position));
+  // Each row could otherwise take as much memory as a whole pipeline.
+  if (weight_of(value) > 2 * text.size()) {
+    fail_at(cell.position, "the aliases in this cell make it too large; write its values out");
+  }
+  return value;
 }
 
 /// By the numbers that leave no doubt, or else by the habit that goes with the separator.

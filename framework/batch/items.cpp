@@ -11,6 +11,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr double most_items = 1e6;
+
 struct Input {
   size_t index;
   const FileBinding* binding;
@@ -41,6 +43,28 @@ Input matched_input(const FileBinding& binding, size_t index, Registry& registry
   return input;
 }
 
+void check_count(double items, const Input& input) {
+  if (items > most_items) {
+    fail_at(input.binding->path.position,
+            "a batch has at most {:.0f} items; inputs that share no wildcard pair each file with "
+            "every other",
+            most_items);
+  }
+}
+
+/// Refuses most batches that are too large before any of their items is made.
+void check_unrelated(const std::vector<Input>& inputs) {
+  std::set<std::string> seen;
+  double items = 1;
+  for (const Input& input : inputs) {
+    const Names& names = input.pattern.wildcards();
+    const size_t before = seen.size();
+    seen.insert(names.begin(), names.end());
+    items *= seen.size() == before + names.size() ? static_cast<double>(input.matches.size()) : 1;
+    check_count(items, input);
+  }
+}
+
 /// Pairs each item with the input's files that agree with it. A file that has all wildcards and no
 /// item becomes an item whose earlier partners are missing.
 void join(std::vector<Item>& items, Names& known, const Input& input) {
@@ -51,6 +75,12 @@ void join(std::vector<Item>& items, Names& known, const Input& input) {
   for (const PathMatch& match : input.matches) {
     partners[values_of(match.values, shared)].push_back(&match);
   }
+  double count = 0;
+  for (const Item& item : items) {
+    const auto found = partners.find(values_of(item.values, shared));
+    count += found == partners.end() ? 1 : static_cast<double>(found->second.size());
+  }
+  check_count(count, input);
   const Item blank{{}, std::vector<fs::path>(items.front().inputs.size())};
   std::vector<Item> paired;
   const auto pair_with = [&](const Item& item, const std::vector<const PathMatch*>& matches) {
@@ -141,6 +171,7 @@ Items find_items(const FileBindings& bindings, Registry& registry) {
   std::vector<Input> richest_first = inputs;
   std::ranges::stable_sort(richest_first, std::greater(),
                            [](const Input& input) { return input.pattern.wildcards().size(); });
+  check_unrelated(richest_first);
   Names known;
   for (const Input& input : richest_first) {
     join(result.items, known, input);

@@ -94,7 +94,7 @@ bool Pattern::match(std::span<const Piece> pieces, std::string_view name, Wildca
   for (size_t length = is_star(piece.text) ? 0 : 1; length <= name.size(); ++length) {
     const std::string_view value = name.substr(0, length);
     values[piece.text] = value;
-    // A value becomes part of output paths, which it must not lead out of their folder.
+    // A value becomes part of other paths, which it must not lead out of their folder.
     if (value != "." && value != ".." &&
         match(pieces.subspan(1), name.substr(length), values, attempts_left)) {
       return true;
@@ -170,7 +170,14 @@ std::string Pattern::filled(const Component& component, const Wildcards& values)
 fs::path Pattern::filled(const Wildcards& values) const {
   fs::path path = folder_;
   for (const Component& component : components_) {
-    path /= filled(component, values);
+    const std::string name = filled(component, values);
+    const bool leaves =
+        name.find('/') != std::string::npos || name.substr(0, start_of_options(name)) == "..";
+    if (leaves && std::ranges::any_of(component, &Piece::wild)) {
+      fail(Kind::usage, "{} would be '{:.200}', which leads to another folder",
+           filled(component, {}), name);
+    }
+    path /= name;
   }
   return path += options_;
 }

@@ -8,7 +8,11 @@
 namespace voxloom::host {
 namespace {
 
-constexpr size_t most_bytes = size_t{256} << 20;
+constexpr size_t most_bytes = size_t{128} << 20;
+constexpr size_t most_columns = 1000;
+/// Besides the heading.
+constexpr size_t most_rows = 1'000'000;
+constexpr size_t most_cells = 10'000'000;
 
 class SheetReader {
  public:
@@ -26,19 +30,21 @@ class SheetReader {
     }
   }
 
-  std::vector<SheetRow> rows() {
-    std::vector<SheetRow> all;
+  template <class Visit>
+  void for_each_row(const Visit& visit) {
     SheetRow row;
     for (; at_.offset <= text_.size(); ++at_.offset) {
       row.push_back(cell());
+      if (row.size() > most_columns) {
+        fail_at(at_, "a row has at most {} cells", most_columns);
+      }
       if (next() != separator_) {
         if (std::ranges::any_of(row, [](const Node& node) { return !node.text.empty(); })) {
-          all.push_back(std::move(row));
+          visit(row);
         }
         row.clear();
       }
     }
-    return all;
   }
 
  private:
@@ -69,10 +75,27 @@ class SheetReader {
   char separator_ = ',';
 };
 
+/// It keeps no row, so a file that is too large takes no memory beyond its text.
+void check_size(const Position& start) {
+  size_t rows = 0;
+  size_t columns = 0;
+  SheetReader(start).for_each_row([&](const SheetRow& row) {
+    columns = std::max(columns, row.size());
+    if (rows++ > most_rows || rows * columns > most_cells) {
+      fail_at(row[0].position, "a manifest has at most {} rows and {} cells; split it", most_rows,
+              most_cells);
+    }
+  });
+}
+
 }  // namespace
 
 std::vector<SheetRow> read_sheet(const std::filesystem::path& file) {
-  return SheetReader(start_of(file.string(), read_text_file(file, most_bytes))).rows();
+  const Position start = start_of(file.string(), read_text_file(file, most_bytes));
+  check_size(start);
+  std::vector<SheetRow> rows;
+  SheetReader(start).for_each_row([&](SheetRow& row) { rows.push_back(std::move(row)); });
+  return rows;
 }
 
 }  // namespace voxloom::host

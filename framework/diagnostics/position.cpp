@@ -38,6 +38,14 @@ Position start_of(std::string name, std::string text, Position origin) {
 }
 
 std::string point_at(const Position& position, const std::string& message) {
+  // A message may quote a name, which is as long as its author likes.
+  if (constexpr size_t most_bytes = 4000; message.size() > most_bytes) {
+    size_t end = most_bytes - 3;
+    while (end > 0 && continues_character(message[end])) {
+      --end;
+    }
+    return point_at(position, message.substr(0, end) + "...");
+  }
   if (!position.source) {
     return message;
   }

@@ -65,11 +65,15 @@ std::string size_text(int64_t bytes) {
 }
 
 std::string suggestion(std::string_view wrong, const Names& choices) {
-  const std::string typed = lower_case(wrong.substr(0, 100));
+  constexpr size_t longest = 100;
+  const std::string typed = lower_case(wrong.substr(0, longest));
   const size_t tolerated = std::max<size_t>(1, (typed.size() + 1) / 3);
   const std::string* best = nullptr;
   std::pair<bool, size_t> best_rank;
   for (const std::string& choice : choices) {
+    if (choice.size() > 2 * longest) {
+      continue;
+    }
     const std::string known = lower_case(choice);
     const size_t distance = edit_distance(typed, known);
     const bool overlaps = std::min(typed.size(), known.size()) >= 3 &&

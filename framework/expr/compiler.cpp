@@ -41,15 +41,22 @@ class Compiler {
 
   CompiledCode compile(const Syntax& code) {
     const Term result = term(code, nullptr, {});
-    return {builder_.finish(terms_.as(result, terms_.type_of(result))), mentions_};
+    return {builder_.finish(terms_.as(result, terms_.type_of(result))), mentions_, visits_};
   }
 
  private:
   Term term(const Syntax& syntax, Binding* scope, const Offset& offset) {
-    if (++depth_ > most_depth || ++visits_ > most_visits || builder_.size() > most_instructions) {
-      fail_at(
-          syntax.position,
-          "the expression is too large once its functions are written out; does one call itself?");
+    if (++depth_ > most_depth) {
+      fail_at(syntax.position,
+              "the expression is too large: its functions and locals nest more than {} deep; does "
+              "one call itself?",
+              most_depth);
+    }
+    if (++visits_ > most_visits || builder_.size() > most_instructions) {
+      fail_at(syntax.position,
+              "the expression is too large: with its functions written out, it has more than {} "
+              "instructions or {} parts",
+              most_instructions, most_visits);
     }
     const Term result = visit(syntax, scope, offset);
     --depth_;

@@ -39,6 +39,8 @@ struct CompiledCode {
   Program program;
   /// The symbols that the code names, in order, also those that folding has removed.
   std::vector<Mention> mentions;
+  /// The parts of the code that were compiled, with its functions written out.
+  int64_t parts = 0;
 };
 
 CompiledCode compile_code(const Syntax& code, const Environment& environment);

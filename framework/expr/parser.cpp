@@ -1,6 +1,7 @@
 // Recursive descent, with Python's precedence.
 #include <algorithm>
 
+#include "expr/code_budget.hpp"
 #include "expr/lexer.hpp"
 #include "expr/syntax.hpp"
 
@@ -9,6 +10,7 @@ namespace {
 
 constexpr int most_nesting = 200;
 constexpr int most_height = 1000;
+constexpr size_t most_parameters = 256;
 
 using Symbols = std::initializer_list<std::string_view>;
 
@@ -218,10 +220,16 @@ Syntax parse_code(const Node& code) { return Parser(code).whole(); }
 
 Functions parse_functions(const Node& mapping) {
   Functions functions;
+  CodeBudget budget;
   for (size_t index = 0; index < mapping.keys.size(); ++index) {
+    budget.spend_on(mapping.keys[index]);
+    budget.spend_on(mapping.items[index]);
     const Syntax heading = parse_code(mapping.keys[index]);
     if (heading.form != Syntax::Form::call) {
       fail_at(heading.position, "a function is declared with its parameters, as in \"sq(v)\"");
+    }
+    if (heading.children.size() > most_parameters) {
+      fail_at(heading.position, "a function has at most {} parameters", most_parameters);
     }
     Names parameters;
     for (const Syntax& parameter : heading.children) {

@@ -8,6 +8,7 @@ namespace {
 
 constexpr int most_expansion_levels = 32;
 constexpr size_t most_nodes = 100'000;
+constexpr int64_t most_code_parts = 2'000'000;
 
 /// The steps of a pipeline, or of one expansion.
 struct Scope {
@@ -17,6 +18,8 @@ struct Scope {
   /// For an expansion, the node that it stands for.
   const GraphNode* outer = nullptr;
   int level = 0;
+  /// Formulas outlive the scope, and share one copy of these.
+  mutable std::shared_ptr<const std::pair<Node, Functions>> definitions{};
 };
 
 vx_scalar number_for_code(const Node& value, const std::string& name, const Position& position) {
@@ -131,8 +134,13 @@ class Builder {
     }
     const auto bound = bind(step, inputs, grid);
     if (step.formula) {
-      bound->formula = [step, code = *step.formula, parameters = scope.parameters,
-                        functions = scope.functions](const Symbols& columns) {
+      if (!scope.definitions) {
+        scope.definitions =
+            std::make_shared<std::pair<Node, Functions>>(scope.parameters, scope.functions);
+      }
+      bound->formula = [step, code = *step.formula,
+                        definitions = scope.definitions](const Symbols& columns) {
+        const auto& [parameters, functions] = *definitions;
         Program program = compile(code, step, {parameters, functions, columns}).program;
         if (std::ranges::any_of(program.operands, &Operand::is_shifted)) {
           fail_at(code.position, "a table's rows have no neighbours");
@@ -216,6 +224,13 @@ class Builder {
   Symbol add_user_code(const Step& step, const GraphNode& node, const Scope& scope,
                        const std::vector<NamedSymbol>& given) {
     const CompiledCode code = compile(*step.code, step, scope);
+    code_parts_ += code.parts;
+    if (code_parts_ > most_code_parts) {
+      fail_at(
+          step.position,
+          "the expressions up to here have more than {} parts, with their functions written out",
+          most_code_parts);
+    }
     std::vector<NamedSymbol> inputs;
     inputs.reserve(code.mentions.size());
     for (const Mention& mention : code.mentions) {
@@ -317,6 +332,7 @@ class Builder {
   /// Those that no step has taken yet.
   std::span<const Table> decisions_;
   Graph graph_;
+  int64_t code_parts_ = 0;
 };
 
 }  // namespace

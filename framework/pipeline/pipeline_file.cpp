@@ -5,11 +5,13 @@
 #include "diagnostics/wording.hpp"
 #include "files/text_file.hpp"
 #include "plugin/descriptors.hpp"
+#include "yaml/weight.hpp"
 
 namespace voxloom::host {
 namespace {
 
-constexpr size_t most_bytes = size_t{4} << 20;
+constexpr size_t most_path_bytes = 4096;
+constexpr size_t longest_chain = 32;
 
 Node section(const Node& root, std::string_view name, Node::Form form, std::string_view example) {
   const Node* node = root.find(name);
@@ -59,8 +61,12 @@ class Substitution {
   explicit Substitution(const Node& parameters) : parameters_(parameters) {}
 
   Node of(const Node& node) {
-    if (++values_ > 100'000) {
-      fail_at(node.position, "the parameters in this value make it too large");
+    weight_ += own_weight(node);
+    for (const Node& key : node.keys) {
+      weight_ += own_weight(key);
+    }
+    if (weight_ > most_weight) {
+      fail_at(node.position, "the parameters expand to more than {} values", most_weight);
     }
     if (node.text.starts_with('$') && is_identifier(std::string_view(node.text).substr(1))) {
       return named(node.text.substr(1), node.position);
@@ -77,8 +83,11 @@ class Substitution {
     if (value == nullptr) {
       fail_at(position, "'params' has no '{}'{}", name, suggestion(name, parameters_.key_names()));
     }
-    if (std::ranges::count(open_, name) > 0 || open_.size() > 32) {
+    if (std::ranges::count(open_, name) > 0) {
       fail_at(position, "the parameter '{}' is defined by itself", name);
+    }
+    if (open_.size() >= longest_chain) {
+      fail_at(position, "parameters stand for one another more than {} deep", longest_chain);
     }
     open_.push_back(name);
     Node result = of(*value);
@@ -89,13 +98,19 @@ class Substitution {
  private:
   const Node& parameters_;
   Names open_;
-  size_t values_ = 0;
+  size_t weight_ = 0;
 };
+
+void check_length(const Node& path) {
+  if (path.text.size() > most_path_bytes) {
+    fail_at(path.position, "a path has at most {} bytes", most_path_bytes);
+  }
+}
 
 }  // namespace
 
 PipelineFile load_pipeline(const std::filesystem::path& file) {
-  return parse_pipeline(start_of(file.string(), read_text_file(file, most_bytes)), file);
+  return parse_pipeline(start_of(file.string(), read_text_file(file, most_yaml_bytes)), file);
 }
 
 PipelineFile parse_pipeline(const Position& start, const std::filesystem::path& file) {
@@ -144,6 +159,7 @@ Node parse_setting(const std::string& name, const std::string& text) {
 PipelineFile with_full_paths(PipelineFile file) {
   for (FileBindings* bindings : {&file.inputs, &file.outputs}) {
     for (FileBinding& binding : *bindings) {
+      check_length(binding.path);
       std::string& path = binding.path.text;
       for (size_t at = path.find('$'); at != std::string::npos; at = path.find('$', at)) {
         size_t length = 0;
@@ -158,6 +174,7 @@ PipelineFile with_full_paths(PipelineFile file) {
         const Node value = parameter_value(name, binding.path.position, file.parameters);
         path.replace(at, length + 1, value.scalar("a parameter in a path", "text"));
         at += value.text.size();
+        check_length(binding.path);
       }
     }
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "expr/code_budget.hpp"
+
 namespace voxloom::host {
 namespace {
 
@@ -13,6 +15,10 @@ void check_new_name(const std::string& name, const Position& position, const Nam
   if (name.empty() || name.starts_with('$') || name.find_first_of(".#=") != std::string::npos) {
     fail_at(position, "'{}' cannot be a name; use letters, digits and underscores", name);
   }
+  constexpr size_t longest_name = 256;
+  if (name.size() > longest_name) {
+    fail_at(position, "a name has at most {} bytes", longest_name);
+  }
   if (contains(taken, name)) {
     fail_at(position, "the name '{}' is already taken by an input or an earlier step", name);
   }
@@ -23,7 +29,7 @@ class Resolver {
   Resolver(const Node& steps, Names inputs, const Node& parameters, Registry& registry,
            Author author)
       : nodes_(steps),
-        parameters_(parameters),
+        filled_(substituted(steps, parameters)),
         registry_(registry),
         author_(author),
         names_(std::move(inputs)),
@@ -45,7 +51,7 @@ class Resolver {
       fail_at(written.position, "a step is a mapping like {{op: gaussian, sigma: 2}}, not {}",
               written.description());
     }
-    const Node node = substituted(written, parameters_);
+    const Node& node = filled_.items[number - 1];
     Step step{"", node.position, &operation_of(node)};
     step.position = written.find("op")->position;
     check_keys(node, *step.operation);
@@ -108,7 +114,7 @@ class Resolver {
     }
   }
 
-  void read_arguments(const Node& node, Step& step) const {
+  void read_arguments(const Node& node, Step& step) {
     for (const vx_parameter& parameter : step.operation->parameters) {
       const Node* given = node.find(parameter.name);
       // An expansion passes on its own optional parameters, given or not.
@@ -124,12 +130,17 @@ class Resolver {
                 text_or_empty(parameter.help));
       }
       if (parameter.kind == VX_PARAMETER_CODE) {
-        step.code = parse_code(step.arguments.back().node);
+        step.code = code_in(step.arguments.back().node);
       } else if (parameter.kind == VX_PARAMETER_FORMULA &&
                  !step.arguments.back().node.is(Node::Form::null)) {
-        step.formula = parse_code(step.arguments.back().node);
+        step.formula = code_in(step.arguments.back().node);
       }
     }
+  }
+
+  Syntax code_in(const Node& node) {
+    code_budget_.spend_on(node);
+    return parse_code(node);
   }
 
   void read_inputs(const Node* in, Step& step) const {
@@ -171,11 +182,13 @@ class Resolver {
   }
 
   const Node& nodes_;
-  const Node& parameters_;
+  /// All at once, so that the limit on what parameters expand to holds for the whole list.
+  Node filled_;
   Registry& registry_;
   Author author_;
   Names names_;
   std::string previous_;
+  CodeBudget code_budget_;
 };
 
 }  // namespace

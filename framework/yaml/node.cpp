@@ -61,10 +61,13 @@ std::vector<size_t> Node::character_offsets() const {
   const std::string_view source = position.source ? position.source->text : std::string_view();
   size_t next = position.offset;
   std::vector<size_t> offsets;
+  // What an escape stands for is not in the source, so the search for it has to end somewhere.
+  constexpr size_t reach = 1024;
   // Quotes, escapes and indentation only add to the source, so each character is found further on.
   for (const char character : text) {
     const bool blank = character == ' ' || character == '\n' || character == '\t';
-    const size_t found = blank ? std::string_view::npos : source.find(character, next);
+    const size_t found =
+        blank ? std::string_view::npos : source.substr(0, next + reach).find(character, next);
     offsets.push_back(found == std::string_view::npos ? next : found);
     next = found == std::string_view::npos ? next : found + 1;
   }

@@ -7,24 +7,14 @@
 #include <yaml-cpp/node/impl.h>
 #include <yaml-cpp/parser.h>
 
-#include "yaml/node.hpp"
+#include "diagnostics/wording.hpp"
+#include "yaml/weight.hpp"
 
 namespace voxloom::host {
 namespace {
 
 constexpr size_t most_levels = 64;
-/// Counts values, and every 64 bytes of their text, with aliases expanded.
-constexpr size_t most_weight = 500'000;
-
-size_t weight_of(const Node& node) {
-  size_t weight = 1 + node.text.size() / 64;
-  for (const auto* children : {&node.keys, &node.items}) {
-    for (const Node& child : *children) {
-      weight += weight_of(child);
-    }
-  }
-  return weight;
-}
+constexpr size_t most_keys = 10'000;
 
 size_t depth_of(const Node& node) {
   size_t depth = 0;
@@ -65,6 +55,9 @@ void pair_up(Node& map) {
       }
     }
   }
+  if (map.keys.size() > most_keys) {
+    fail_at(map.position, "a mapping has at most {} keys", most_keys);
+  }
 }
 
 /// The parser lets a quoted value run to the end of the text.
@@ -90,6 +83,7 @@ class Builder : public YAML::EventHandler {
   void OnDocumentStart(const YAML::Mark&) override {}
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    count(1, 0, at(mark));
     add({Node::Form::null, at(mark)}, anchor);
   }
   void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
@@ -181,9 +175,25 @@ std::string advice(const std::string& complaint, const Position& position) {
   return "; check the indentation and brackets, and quote text that starts with { or *";
 }
 
+/// The parser reads all that stands in brackets before it gives the first event, and takes some
+/// hundred bytes for each mark. Marks within text count too, which no real file comes near.
+void check_length(const Position& start) {
+  const std::string_view text = start.source->text;
+  if (text.size() > most_yaml_bytes) {
+    fail_at(start, "the text is longer than {}", size_text(most_yaml_bytes));
+  }
+  const auto is_mark = [](char letter) {
+    return std::string_view("[{,:?&!").find(letter) != std::string_view::npos;
+  };
+  if (std::ranges::count_if(text, is_mark) > most_weight) {
+    fail_at(start, "the text holds more than {} values, by its brackets and commas", most_weight);
+  }
+}
+
 }  // namespace
 
 Node parse_yaml(const Position& start) {
+  check_length(start);
   Builder builder(start);
   std::istringstream stream(start.source->text);
   try {
