@@ -98,8 +98,14 @@ VX_DEFINE_ACCESS(float64, double, double, double4)
 #define VX_SHARED_WRITE4(name, index, values) (VX_SHARED_READ4(name, index) = (values))
 
 #define VX_CELL(name, index) (VX_PASTE(vx_volatile_, name) + (index))
+// OpenCL 1.2 has no atomic load or store. Volatile words serve, but a race detector objects.
+#ifdef VX_STRICT_ATOMICS
+#define VX_ATOMIC_LOAD(name, index) atomic_or(VX_CELL(name, index), 0)
+#define VX_ATOMIC_STORE(name, index, value) atomic_xchg(VX_CELL(name, index), value)
+#else
 #define VX_ATOMIC_LOAD(name, index) (*VX_CELL(name, index))
 #define VX_ATOMIC_STORE(name, index, value) (*VX_CELL(name, index) = (value))
+#endif
 #define VX_ATOMIC_ADD(name, index, value) atomic_add(VX_CELL(name, index), value)
 #define VX_ATOMIC_MIN(name, index, value) atomic_min(VX_CELL(name, index), value)
 #define VX_ATOMIC_MAX(name, index, value) atomic_max(VX_CELL(name, index), value)
