@@ -15,6 +15,13 @@ python_packages=(python3-dev python3-venv)
 format_packages=(clang-format-19)
 lint_packages=(clang-format-19 jq shellcheck)
 bundle_packages=(libegl1 libgl1 libglx0 libopengl0 libvulkan1 patchelf)
+sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
+# Debian 12's, for arm64. They are unpacked, not installed.
+arm_libraries=(
+  libboost1.74-dev libboost-program-options1.74-dev libboost-program-options1.74.0
+  libfmt-dev libfmt9 libgmock-dev libgtest-dev libhwy-dev libhwy1 libyaml-cpp-dev libyaml-cpp0.7
+  nlohmann-json3-dev
+)
 
 install_packages() {
   if ! command -v apt-get >/dev/null; then

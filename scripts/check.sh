@@ -1,0 +1,181 @@
+# ./dev check. Those that need a build of their own keep it in build/checks/.
+
+checks_folder=$build/checks
+check_names=(quick asan tsan oclgrind vulkan vectors aarch64 mingw)
+host_suites=(unit_tests batch_tests cluster_tests planner_property_tests)
+
+build_targets() {
+  configure
+  cmake --build "$build" --target "$@"
+}
+
+# build_preset PRESET TARGET...
+build_preset() {
+  [[ -f $checks_folder/$1/build.ninja ]] || cmake -S "$root" --preset "$1"
+  cmake --build "$checks_folder/$1" --target "${@:2}"
+}
+
+# run_suites FOLDER REGEX [ARG...]
+run_suites() {
+  ctest --test-dir "$1" --output-on-failure --no-tests=error --tests-regex "^($2)\$" "${@:3}"
+}
+
+# without_reports NAME COMMAND... fails if a sanitizer has reported, in whichever process.
+# Tests expect some commands to fail, and would not notice that a sanitizer was the cause.
+without_reports() {
+  local reports=$checks_folder/reports/$1 report status=0
+  rm -rf "$reports"
+  mkdir -p "$reports"
+  ASAN_OPTIONS=log_path=$reports/asan:allocator_may_return_null=1 \
+    UBSAN_OPTIONS=log_path=$reports/ubsan:print_stacktrace=1 \
+    TSAN_OPTIONS=log_path=$reports/tsan:allocator_may_return_null=1:die_after_fork=0 \
+    "${@:2}" || status=$?
+  for report in "$reports"/*; do
+    [[ -s $report ]] || continue
+    head -n 60 "$report"
+    fail "this and any other reports are in $reports"
+  done
+  return "$status"
+}
+
+# without_complaints REGEX COMMAND... fails if the command does, or prints a line that matches.
+without_complaints() {
+  mkdir -p "$checks_folder"
+  "${@:2}" 2>&1 | tee "$checks_folder/output"
+  if grep --quiet --extended-regexp "$1" "$checks_folder/output"; then
+    fail "the tests have passed, but not without the complaints above"
+  fi
+}
+
+# run_sanitized PRESET SUITE...
+run_sanitized() {
+  install_packages "${build_packages[@]}" "${sanitizer_packages[@]}"
+  build_preset "$1" voxloom_cli "${@:2}"
+  local suites
+  suites=$(IFS='|' && echo "${*:2}")
+  VOXLOOM_TEST_DEVICES=cpu without_reports "$1" \
+    run_suites "$checks_folder/$1" "$suites|check_(ops|format)_.*"
+}
+
+check_asan() {
+  run_sanitized asan "${host_suites[@]}" abi_tests command_tests conformance_tests dicom_test \
+    fault_tests formats_test threads_context threads_contract zarr_test
+}
+
+check_tsan() {
+  run_sanitized tsan "${host_suites[@]}" conformance_tests fault_tests threads_context \
+    threads_contract zarr_test
+}
+
+# The ordinary tests and plugins, with the sanitized library in the place of the ordinary one.
+check_library_with_asan() {
+  install_packages "${sanitizer_packages[@]}"
+  build_targets "${host_suites[@]}"
+  build_preset asan voxloom
+  local suite runtime
+  runtime=$(clang-19 "--print-file-name=libclang_rt.asan-$(uname -m).so")
+  for suite in "${host_suites[@]}"; do
+    without_reports quick env VOXLOOM_TEST_DEVICES=cpu LD_PRELOAD="$runtime" \
+      LD_LIBRARY_PATH="$checks_folder/asan/lib" VOXLOOM_PLUGIN_PATH="$build/lib/voxloom" \
+      "$build/tests/$suite" --gtest_brief=1
+  done
+}
+
+# check_oclgrind [FILTER]. OpenCL 1.2 has no atomic load, so the prelude has a slow one for this.
+check_oclgrind() {
+  local suite
+  install_packages oclgrind
+  build_targets dialect_tests conformance_tests
+  for suite in dialect_tests conformance_tests; do
+    CI=true VOXLOOM_TEST_DEVICES=opencl:oclgrind VOXLOOM_CACHE_DIR=$checks_folder/oclgrind \
+      without_complaints '^\s+Kernel: |Oclgrind - |OCLGRIND' \
+      oclgrind --data-races --check-api --max-errors 20 --build-options -DVX_STRICT_ATOMICS \
+      "$build/tests/$suite" --gtest_brief=1 --gtest_filter="${1:-*}"
+  done
+}
+
+# check_vulkan [FILTER]
+check_vulkan() {
+  local suite suites=(dialect_tests conformance_tests planner_property_tests)
+  build_targets voxloom_cli "${suites[@]}"
+  export CI=true VOXLOOM_TEST_DEVICES=vulkan VOXLOOM_CACHE_DIR=$build/kernel-cache
+  export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+  export VK_LAYER_SETTINGS_PATH=$root/tests/dialect/vk_layer_settings.txt
+  [[ $(VK_LOADER_DEBUG=layer "$build/bin/voxloom" devices 2>&1) =~ Insert\ instance\ layer\ \"?$VK_INSTANCE_LAYERS ]] ||
+    fail "Vulkan does not load its validation layer"
+  for suite in "${suites[@]}"; do
+    without_complaints 'Validation (Error|Warning|Performance Warning)' \
+      "$build/tests/$suite" --gtest_brief=1 --gtest_filter="${1:-*/vulkan*}"
+  done
+}
+
+# check_vectors [REGEX]. The levels are those that plugins/CMakeLists.txt has compiled.
+check_vectors() {
+  [[ $(uname -m) == x86_64 ]] || fail "the vector levels are those of x86-64"
+  local level suites=${1:-'conformance_tests|planner_property_tests|catalogue_.*|check_ops_.*'}
+  [[ -n ${1:-} ]] || install_python_packages
+  build_targets voxloom_cli vector_cap conformance_tests planner_property_tests
+  for level in AVX3 AVX2 SCALAR; do
+    (
+      export LD_PRELOAD=$build/tests/vector_cap.so VECTOR_CAP=$level VOXLOOM_TEST_DEVICES=cpu
+      if "$build/bin/voxloom" devices --verbose --device cpu | grep -E "vector instructions +$level\$"; then
+        run_suites "$build" "$suites"
+      elif [[ $level == SCALAR ]]; then
+        fail "the vector level could not be lowered"
+      else
+        echo "This processor lacks $level, so that level is not tested"
+      fi
+    )
+  done
+}
+
+# Unpacks Debian's arm64 libraries into a folder, and leaves the system's packages alone.
+fetch_arm_libraries() {
+  local folder=$checks_folder/aarch64-root package
+  [[ ! -f $folder/complete ]] || return 0
+  mkdir -p "$folder"/{lists/partial,packages}
+  local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
+    -o Dir::State::lists="$folder/lists" -o Dir::State::status=/dev/null -o Dir::Cache="$folder")
+  "${apt[@]}" update || true
+  (cd "$folder/packages" && "${apt[@]}" download "${arm_libraries[@]}")
+  for package in "$folder"/packages/*.deb; do
+    dpkg-deb --extract "$package" "$folder"
+  done
+  touch "$folder/complete"
+}
+
+check_aarch64() {
+  install_packages cmake ninja-build ccache g++-aarch64-linux-gnu qemu-user
+  fetch_arm_libraries
+  export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+  export QEMU_SET_ENV=LD_LIBRARY_PATH=$checks_folder/aarch64-root/usr/lib/aarch64-linux-gnu
+  build_preset aarch64 conformance_tests
+  VOXLOOM_TEST_DEVICES=cpu run_suites "$checks_folder/aarch64" conformance_tests --verbose
+}
+
+check_mingw() {
+  install_packages cmake ninja-build g++-mingw-w64-x86-64-posix
+  local folder=$checks_folder/mingw prefix=x86_64-w64-mingw32 plugin
+  cmake -S "$root/tests/package/mingw" -B "$folder" -G Ninja -DCMAKE_SYSTEM_NAME=Windows \
+    -DCMAKE_C_COMPILER=$prefix-gcc-posix -DCMAKE_CXX_COMPILER=$prefix-g++-posix
+  cmake --build "$folder"
+  for plugin in "$folder"/*.dll; do
+    $prefix-objdump -p "$plugin" | grep -c voxloom_plugin_v1 >/dev/null ||
+      fail "$plugin exports no entry point"
+  done
+}
+
+# What CI runs. The tests themselves have the dialect under Vulkan's validation layer.
+check_quick() {
+  check_library_with_asan
+  check_oclgrind '*Barriers*:*Atomic*:*Label*'
+  check_vectors conformance_tests
+}
+
+run_check() {
+  [[ " ${check_names[*]} " == *" $1 "* ]] ||
+    fail "there is no check '$1'; the checks are ${check_names[*]}" 2
+  export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$(nproc)}
+  "check_$1" "${@:2}"
+  echo "The check '$1' has passed"
+}
