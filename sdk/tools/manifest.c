@@ -1,12 +1,30 @@
 /* Writes the manifest that lets a host find what a plugin offers without loading it:
  *
  *     voxloom-manifest PLUGIN MANIFEST */
-#include <dlfcn.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 
 #include <voxloom/abi.h>
+
+#ifdef _WIN32
+#include <windows.h>
+
+static void* find_entry(const char* plugin, const char** failure) {
+  const HMODULE library = LoadLibraryA(plugin);
+  *failure = library ? "it has no entry point" : "it cannot be loaded";
+  return library ? (void*)GetProcAddress(library, VX_PLUGIN_ENTRY_NAME) : NULL;
+}
+#else
+#include <dlfcn.h>
+
+static void* find_entry(const char* plugin, const char** failure) {
+  void* library = dlopen(plugin, RTLD_NOW | RTLD_LOCAL);
+  void* symbol = library ? dlsym(library, VX_PLUGIN_ENTRY_NAME) : NULL;
+  *failure = dlerror();
+  return symbol;
+}
+#endif
 
 static void print_warning(void* self, const char* message) {
   (void)self;
@@ -71,10 +89,10 @@ int main(int count, char** arguments) {
     print_warning(NULL, "usage: voxloom-manifest PLUGIN MANIFEST");
     return 2;
   }
-  void* library = dlopen(arguments[1], RTLD_NOW | RTLD_LOCAL);
-  void* symbol = library ? dlsym(library, VX_PLUGIN_ENTRY_NAME) : NULL;
+  const char* failure = NULL;
+  void* symbol = find_entry(arguments[1], &failure);
   if (!symbol) {
-    print_warning(NULL, dlerror());
+    print_warning(NULL, failure);
     return 1;
   }
   vx_plugin_entry entry = NULL;
