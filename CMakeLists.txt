@@ -62,4 +62,6 @@ add_subdirectory(packaging)
 if(VOXLOOM_TESTS)
   enable_testing()
   add_subdirectory(tests)
+elseif(VOXLOOM_FUZZ) # The ordinary build's folder, which ./dev fuzz gives.
+  add_subdirectory(tests/fuzz)
 endif()

@@ -11,6 +11,7 @@ build_packages=(
   libgmock-dev libgtest-dev
 )
 test_packages=(clang-19 git pkgconf)
+fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
 python_packages=(python3-dev python3-venv)
 format_packages=(clang-format-19)
 lint_packages=(clang-format-19 jq shellcheck)
