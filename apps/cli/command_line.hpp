@@ -70,8 +70,8 @@ std::pair<std::string, std::string> name_and_value(const std::string& word, cons
 /// The file that is the first argument, with -i, -o and -p applied.
 voxloom::Pipeline pipeline_from(const CommandLine& line);
 
-ExitStatus run(const CommandLine&, const voxloom::Context&);
-ExitStatus apply(const CommandLine&, const voxloom::Context&);
+ExitStatus run(const CommandLine&);
+ExitStatus apply(const CommandLine&);
 ExitStatus check(const CommandLine&, const voxloom::Context&);
 ExitStatus explain(const CommandLine&, const voxloom::Context&);
 ExitStatus bench(const CommandLine&, const voxloom::Context&);

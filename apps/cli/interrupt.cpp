@@ -1,6 +1,5 @@
 #include "interrupt.hpp"
 
-#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -11,32 +10,37 @@
 namespace cli {
 namespace {
 
-constexpr std::array signals = {SIGINT, SIGTERM, SIGHUP};
-
 constexpr int seconds_to_stop = 3;
 
 std::atomic<int> received = 0;
 /// A handler may post to a semaphore, but not request a stop.
 sem_t woken;
 
+/// A terminal's signal comes twice, because the parent process passes it on too.
 extern "C" void on_signal(int number) {
-  received = number;
-  sem_post(&woken);
+  if (int none = 0; received.compare_exchange_strong(none, number)) {
+    sem_post(&woken);
+  }
 }
 
 void handle_signals(void (*handler)(int)) {
-  for (const int number : signals) {
-    struct sigaction action{};
-    sigaction(number, nullptr, &action);
-    if (action.sa_handler != SIG_IGN) {  // As under nohup.
+  for (const int number : stop_signals) {
+    if (!is_ignored(number)) {
+      struct sigaction action{};
       action.sa_handler = handler;
-      action.sa_flags = SA_RESTART | SA_RESETHAND;
+      action.sa_flags = SA_RESTART;
       sigaction(number, &action, nullptr);
     }
   }
 }
 
 }  // namespace
+
+bool is_ignored(int signal) {
+  struct sigaction action{};
+  sigaction(signal, nullptr, &action);
+  return action.sa_handler == SIG_IGN;
+}
 
 Interrupt::Interrupt() {
   sem_init(&woken, 0, 0);

@@ -1,13 +1,20 @@
 // Lets Ctrl-C stop a batch without leaving drafts of outputs behind.
 #pragma once
 
+#include <array>
+#include <csignal>
 #include <stop_token>
 #include <thread>
 
 namespace cli {
 
-/// While it lives, the first SIGINT, SIGTERM or SIGHUP requests a stop, and a second ends the
-/// process.
+inline constexpr std::array stop_signals = {SIGINT, SIGTERM, SIGHUP};
+
+/// As under nohup. Such a signal stays ignored.
+bool is_ignored(int signal);
+
+/// While it lives, the first SIGINT, SIGTERM or SIGHUP requests a stop, and the process ends
+/// if that takes too long.
 class Interrupt {
  public:
   Interrupt();

@@ -2,6 +2,9 @@
 #include <cstdio>
 
 #include <fmt/core.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "command_line.hpp"
 
@@ -12,9 +15,9 @@ constexpr size_t any_number = SIZE_MAX;
 constexpr unsigned like_run = pipeline_options | run_options | resume_options;
 
 constexpr std::array<Command, 15> commands = {{
-    {"run", "FILE", 1, 1, "Runs a pipeline file.", like_run, run},
+    {"run", "FILE", 1, 1, "Runs a pipeline file.", like_run, nullptr, run},
     {"apply", "OP INPUT... OUTPUT [NAME=VALUE]...", 2, any_number,
-     "Runs one operation, without a pipeline file.", run_options, apply},
+     "Runs one operation, without a pipeline file.", run_options, nullptr, apply},
     {"check", "FILE", 1, 1, "Checks a pipeline and the headers of its inputs.", like_run, check},
     {"explain", "FILE", 1, 1, "Shows what would be fused, tiled and moved, and why.",
      like_run | explain_options, explain},
@@ -95,6 +98,12 @@ ExitStatus dispatch(Words words) {
 int main(int count, char** words) {
   // Past a limit on file size, writing then fails with a message, and no draft is left behind.
   std::signal(SIGXFSZ, SIG_IGN);
+#ifdef M_TRIM_THRESHOLD
+  // The highest limits that glibc would come to by itself. Below them, each run's tables would be
+  // handed back to the system and faulted in again.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
   try {
     const cli::ExitStatus status = cli::dispatch({words + 1, words + count});
     if (std::fflush(stdout) != 0) {

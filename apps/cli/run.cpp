@@ -3,6 +3,7 @@
 #include "progress.hpp"
 #include "report.hpp"
 #include "report_page.hpp"
+#include "restart.hpp"
 #include "timing.hpp"
 
 namespace cli {
@@ -33,8 +34,8 @@ Report run_items(const CommandLine& line, const voxloom::Context& context,
   return context.run_batch(pipeline, options);
 }
 
-ExitStatus run_pipeline(const CommandLine& line, const voxloom::Context& context,
-                        const voxloom::Pipeline& pipeline) {
+ExitStatus run_and_report(const CommandLine& line, const voxloom::Pipeline& pipeline) {
+  const voxloom::Context context(line.options);
   ReportPage page(context);
   const Report report = run_items(line, context, pipeline, page);
   for (const std::string& error : report.errors) {
@@ -70,6 +71,13 @@ ExitStatus run_pipeline(const CommandLine& line, const voxloom::Context& context
   return failures == 0 && report.errors.empty() ? all_done : something_failed;
 }
 
+ExitStatus run_pipeline(CommandLine line, const voxloom::Pipeline& pipeline) {
+  return with_restarts([&](const std::filesystem::path& journal) {
+    line.batch.journal = journal;
+    return run_and_report(line, pipeline);
+  });
+}
+
 /// "sigma=2", but not "plate=3/image.tif" before the output.
 bool is_setting(const std::string& word) {
   const size_t sign =
@@ -81,11 +89,9 @@ bool is_setting(const std::string& word) {
 
 }  // namespace
 
-ExitStatus run(const CommandLine& line, const voxloom::Context& context) {
-  return run_pipeline(line, context, pipeline_from(line));
-}
+ExitStatus run(const CommandLine& line) { return run_pipeline(line, pipeline_from(line)); }
 
-ExitStatus apply(const CommandLine& line, const voxloom::Context& context) {
+ExitStatus apply(const CommandLine& line) {
   Words paths;
   voxloom::Parameters parameters;
   for (const std::string& word : std::span(line.arguments).subspan(1)) {
@@ -103,7 +109,7 @@ ExitStatus apply(const CommandLine& line, const voxloom::Context& context) {
   for (size_t index = 0; index + 1 < paths.size(); ++index) {
     pipeline.set_input(fmt::format("input{}", index + 1), paths[index]);
   }
-  return run_pipeline(line, context, pipeline.set_output("result", paths.back()));
+  return run_pipeline(line, pipeline.set_output("result", paths.back()));
 }
 
 ExitStatus check(const CommandLine& line, const voxloom::Context& context) {

@@ -144,7 +144,8 @@ Value Context::apply(const std::string& operation, const std::vector<Image>& inp
     const Pipeline pipeline = Pipeline::single(operation, inputs.size(), parameters);
     const PipelineFile& file = *Access::state(pipeline);
     const StepList steps = resolve_pipeline(file, runtime_->registry());
-    return Value(MemoryRun(file, steps, inputs, *runtime_).run().begin()->second);
+    return Value(
+        MemoryRun(file, steps, inputs, *runtime_).run_with_recovery(*runtime_).begin()->second);
   });
 }
 
@@ -165,7 +166,7 @@ Results Context::run(const Pipeline& pipeline, const Inputs& inputs,
     if (key) {
       recent_runs_->keep(*key, run, generation);
     }
-    return run.run();
+    return run.run_with_recovery(*runtime_);
   });
 }
 

@@ -50,15 +50,19 @@ MemoryRun::MemoryRun(const PipelineFile& file, const StepList& steps,
   settings_ = {runtime.services().abi()->scratch_folder, options.stop, nullptr,
                options.on_progress};
   request.outputs.resize(1);
-  graph = decided(std::move(graph), build, [&](Graph deciding) {
+  graph = decided(std::move(graph), build, [&](const Graph& deciding) {
     RunSettings quiet = settings_;
     quiet.on_progress = nullptr;
-    return execute(make_plan(std::move(deciding), request, runtime.devices()), inputs_, quiet)
-        .front()
-        .table;
+    Table table;
+    Recovery(runtime, {request.devices}).run(request.devices, [&](Attempt& attempt) {
+      const Plan plan = attempt.plan(deciding, request, runtime.devices());
+      table = execute(plan, inputs_, quiet).front().table;
+    });
+    return table;
   });
-  request.outputs = outputs_ = wanted_outputs(graph, options.regions);
+  request.outputs = wanted_outputs(graph, options.regions);
   plan_ = std::make_shared<Plan>(make_plan(std::move(graph), request, runtime.devices()));
+  request_ = std::make_shared<PlanRequest>(std::move(request));
   const auto is_native = [](const Stage& stage) { return stage.device->native(); };
   repeatable_ = repeatable_ && std::ranges::all_of(plan_->stages, is_native);
 }
@@ -73,33 +77,50 @@ void MemoryRun::set_inputs(const std::vector<Image>& inputs, const RunOptions& o
   detach_ = options.detach;
 }
 
-Results MemoryRun::run() const {
-  std::vector<Outcome> outcomes = execute(*plan_, inputs_, settings_);
+Results MemoryRun::run_with_recovery(Runtime& runtime) const {
+  if (repeatable_) {
+    return run();  // It is too small to gain from tiles.
+  }
+  Results results;
+  bool is_first = true;
+  Recovery(runtime, {request_->devices}).run(request_->devices, [&](Attempt& attempt) {
+    if (std::exchange(is_first, false)) {
+      attempt.peaks = plan_->peak_bytes;
+      results = run();
+    } else {
+      results = follow(attempt.plan(plan_->graph, *request_, runtime.devices()));
+    }
+  });
+  return results;
+}
+
+Results MemoryRun::follow(const Plan& plan) const {
+  std::vector<Outcome> outcomes = execute(plan, inputs_, settings_);
   Results results;
   std::set<const Buffer*> used;
   for (const auto& [value, store] : inputs_) {
     used.insert(store->whole()->buffer.get());
   }
   for (size_t index = 0; index < outcomes.size(); ++index) {
-    const GraphOutput& output = plan_->graph.outputs[index];
+    const GraphOutput& output = plan.graph.outputs[index];
     if (!outcomes[index].image) {
       results.emplace(output.name, std::move(outcomes[index].table));
       continue;
     }
     View view = *outcomes[index].image->whole();
     vx_image_info info = output.symbol.info;
-    if (const std::optional<vx_region>& part = outputs_[index].part) {
-      view = extract(view, *part, (view.on_host() ? plan_->host : view.buffer->device)->lane());
+    if (const std::optional<vx_region>& part = request_->outputs[index].part) {
+      view = extract(view, *part, (view.on_host() ? plan.host : view.buffer->device)->lane());
       info = cropped(info, *part);
       view.region = vx::whole(info);
     }
     // On a device, another library may be given a result's address, and write there.
     if ((detach_ || !view.on_host()) && !used.insert(view.buffer.get()).second) {
-      view = copied(view, (view.on_host() ? plan_->host : view.buffer->device)->lane());
+      view = copied(view, (view.on_host() ? plan.host : view.buffer->device)->lane());
     }
     results.emplace(output.name, make_image(info, view));
   }
-  for (const auto& [device, bytes] : plan_->peak_bytes) {
+  for (const auto& [device, bytes] : plan.peak_bytes) {
     device->lane().finish();
   }
   return results;

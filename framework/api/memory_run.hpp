@@ -1,7 +1,7 @@
 // A pipeline, planned for images in memory.
 #pragma once
 
-#include "batch/runtime.hpp"
+#include "batch/recovery.hpp"
 #include "execute/execute.hpp"
 
 namespace voxloom::host {
@@ -19,13 +19,17 @@ class MemoryRun {
   /// Turns a repeatable run to such images.
   void set_inputs(const std::vector<Image>& inputs, const RunOptions& options);
   /// Returns when the devices are idle.
-  [[nodiscard]] Results run() const;
+  [[nodiscard]] Results run() const { return follow(*plan_); }
+  /// The same, but it plans again if a device runs out of memory.
+  [[nodiscard]] Results run_with_recovery(Runtime& runtime) const;
 
  private:
+  [[nodiscard]] Results follow(const Plan& plan) const;
+
   std::shared_ptr<const Plan> plan_;
   DevicePointer device_;
   GivenStores inputs_;
-  std::vector<Endpoint> outputs_;
+  std::shared_ptr<const PlanRequest> request_;
   RunSettings settings_;
   bool detach_;
   bool repeatable_ = false;

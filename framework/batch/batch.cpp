@@ -2,7 +2,6 @@
 
 #include "batch/records.hpp"
 #include "image/info.hpp"
-#include "threads/workers.hpp"
 
 namespace voxloom::host {
 namespace {
@@ -45,7 +44,10 @@ void set_failed(ItemReport& report, const Error& error) {
 }
 
 Batch::Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options, Site site)
-    : file_(with_full_paths(file)), runtime_(runtime), options_(std::move(options)) {
+    : file_(with_full_paths(file)),
+      runtime_(runtime),
+      options_(std::move(options)),
+      journal_(options_.journal) {
   // Mistakes in the steps are reported before missing files, unless steps need a manifest's values.
   if (file.manifest) {
     items_ = manifest_items(file_, runtime.registry(), runtime.services());
@@ -54,6 +56,7 @@ Batch::Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options, S
     steps_ = resolve_pipeline(file, runtime.registry());
     items_ = find_items(file_.inputs, runtime.registry());
   }
+  journal_.keep_first_items(items_.items);
   report_.pipeline = resolved_text(file);
   targets_ = find_targets(file_, steps_, items_, options_.other_outputs);
   keep_own_shard();
@@ -67,6 +70,7 @@ Batch::Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options, S
   if (options_.resume && !targets_.empty()) {
     skip_finished_items();
   }
+  fail_culprits();
   double saving = 0;
   std::set<std::string> units;
   check_each([&](Job& job) {
@@ -90,7 +94,8 @@ Batch::Batch(const PipelineFile& file, Runtime& runtime, BatchOptions options, S
   }
   devices_ = runtime.devices_for(saving);
   check_each([&](Job& job) {
-    largest_share_ = std::max(largest_share_, largest_share_of(job.plan(targets_, devices_)));
+    Attempt attempt = {devices_};
+    largest_share_ = std::max(largest_share_, largest_share_of(job.plan(targets_, attempt)));
   });
 }
 
@@ -115,6 +120,20 @@ void Batch::skip_finished_items() {
   }
 }
 
+void Batch::fail_culprits() {
+  for (size_t index = 0; index < items_.items.size(); ++index) {
+    if (journal_.is_culprit(index)) {
+      const Paths& inputs = items_.items[index].inputs;
+      set_failed(
+          report_.items[index],
+          {Kind::plugin,
+           fmt::format("a plugin or a driver crashes on {}, even with nothing else in work",
+                       inputs.empty() ? "this item" : joined({inputs.begin(), inputs.end()}))});
+      tables_[index].clear();
+    }
+  }
+}
+
 Job Batch::job_for(size_t index) {
   const Item& item = items_.items[index];
   if (!file_.manifest) {
@@ -131,6 +150,7 @@ void Batch::check_each(const std::function<void(Job&)>& body) {
       continue;
     }
     try {
+      const Journal::Work work(journal_, index);
       Job job = job_for(index);
       body(job);
     } catch (...) {
@@ -156,102 +176,8 @@ Plan Batch::first_plan() {
   if (passed == report_.items.end()) {
     throw Error(*first_failure_);
   }
-  return job_for(passed - report_.items.begin()).plan(targets_, devices_);
-}
-
-void Batch::show(size_t index, const Preview* of_run) {
-  const Item& item = items_.items[index];
-  Paths outputs;
-  for (const Target& target : targets_) {
-    outputs.push_back(target.pattern.filled(item.values));
-  }
-  try {
-    const Preview preview = of_run != nullptr ? *of_run : job_for(index).add_preview();
-    options_.on_thumbnails(index, preview.thumbnails(item.inputs, outputs, runtime_));
-  } catch (...) {
-    runtime_.services().warn(fmt::format("an item gets no thumbnail: {}", current_error().what()));
-  }
-}
-
-void Batch::run_item(size_t index, Devices devices, const RunSettings& settings) {
-  ItemReport& report = report_.items[index];
-  const auto start = std::chrono::steady_clock::now();
-  report.device = devices.front()->id();
-  try {
-    auto record = options_.record
-                      ? std::optional(Record(file_for(index), items_.items[index], targets_))
-                      : std::nullopt;
-    Job job = job_for(index);
-    if (record) {
-      record->note_companions(job.companions());
-    }
-    job.decide(devices, settings);
-    const Preview* preview = options_.on_thumbnails ? &job.add_preview() : nullptr;
-    job.plan(targets_, std::move(devices));
-    std::vector<Table> tables = job.run(settings, sources_);
-    if (record) {
-      record->save(job.written(), tables);
-    }
-    tables_[index] = std::move(tables);
-    if (preview != nullptr) {
-      show(index, preview);
-    }
-  } catch (...) {
-    set_failed(report, current_error());
-  }
-  report.seconds = seconds_since(start);
-}
-
-/// On each device. While one item computes, one can be read and one written. Codecs mostly use one
-/// thread, so more threads take more items, as far as memory allows.
-size_t Batch::items_in_flight() const {
-  if (options_.fail_fast || options_.trace) {
-    return 1;
-  }
-  const double wanted = std::clamp(runtime_.services().thread_count(), 3, 32);
-  return static_cast<size_t>(std::clamp(1 / (memory_margin * largest_share_ + 1e-9), 1.0, wanted));
-}
-
-void Batch::run_items(const RunSettings& settings) {
-  const size_t total = items_.items.size();
-  // With an item for each device, devices take whole items. Otherwise they share each item's tiles.
-  const size_t shares = total >= devices_.size() ? devices_.size() : 1;
-  const size_t workers = std::clamp<size_t>(total, 1, shares * items_in_flight());
-  std::atomic<size_t> next = workers;
-  std::atomic<bool> gave_up = false;
-  std::mutex mutex;
-  size_t ended = 0;
-  run_workers(workers, [&](size_t worker) {
-    for (size_t index = worker; index < total; index = next++) {
-      ItemReport& report = report_.items[index];
-      if (report.status == Status::done && (gave_up || settings.stop.stop_requested())) {
-        set_failed(report,
-                   {Kind::cancelled, gave_up ? "not run, since another item failed" : "cancelled"});
-      } else if (report.status == Status::done) {
-        run_item(index, shares > 1 ? Devices{devices_[worker % shares]} : devices_, settings);
-      } else if (report.status == Status::skipped && options_.on_thumbnails &&
-                 !settings.stop.stop_requested()) {
-        show(index, nullptr);
-      }
-      note_old_outputs(index);
-      const std::lock_guard lock(mutex);
-      gave_up = gave_up || (options_.fail_fast && report.status == Status::failed);
-      if (options_.on_item) {
-        options_.on_item(report, ++ended, total);
-      }
-    }
-  });
-}
-
-Report Batch::run() {
-  prepare_outputs();
-  const auto start = std::chrono::steady_clock::now();
-  Trace trace;
-  run_items({runtime_.options().scratch_folder, options_.stop, options_.trace ? &trace : nullptr});
-  gather_tables();
-  report_.seconds = seconds_since(start);
-  report_.spans = trace.take();
-  return report_;
+  Attempt attempt = {devices_};
+  return job_for(passed - report_.items.begin()).plan(targets_, attempt);
 }
 
 }  // namespace voxloom::host

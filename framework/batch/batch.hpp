@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "batch/job.hpp"
+#include "batch/journal.hpp"
 
 namespace voxloom::host {
 
@@ -20,7 +21,7 @@ class Batch {
   [[nodiscard]] const Report& checked() const { return report_; }
   /// The plan of the first item that passed the checks; throws if none did.
   Plan first_plan();
-  Report run();
+  Report run() &&;
 
  private:
   /// It takes the place of `run`.
@@ -28,6 +29,8 @@ class Batch {
 
   void keep_own_shard();
   void skip_finished_items();
+  /// Those on which earlier processes crashed.
+  void fail_culprits();
   [[nodiscard]] PipelineFile file_for(size_t index) const {
     return with_item(file_, items_.items[index]);
   }
@@ -39,8 +42,11 @@ class Batch {
   void show(size_t index, const Preview* of_run);
   /// Says so if a failed item has outputs from an earlier run.
   void note_old_outputs(size_t index);
-  void run_item(size_t index, Devices devices, const RunSettings& settings);
+  void attempt_item(size_t index, Attempt& attempt, const RunSettings& settings);
+  void run_item(size_t index, Devices devices, Recovery& recovery, const RunSettings& settings);
   void run_items(const RunSettings& settings);
+  /// Reports what went wrong without failing an item.
+  void note_setbacks();
   /// Those that hold an output.
   [[nodiscard]] std::set<std::filesystem::path> output_folders() const;
   /// Before the first item and after the last.
@@ -51,6 +57,7 @@ class Batch {
   PipelineFile file_;
   Runtime& runtime_;
   BatchOptions options_;
+  Journal journal_;
   StepList steps_;
   Items items_;
   std::vector<Target> targets_;
@@ -60,6 +67,7 @@ class Batch {
   std::optional<Error> first_failure_;
   /// The most of any device's working memory that an item takes.
   double largest_share_ = 0;
+  std::atomic<size_t> unrecorded_ = 0;
   /// For each item that is done, its rows for each output that gathers.
   std::vector<std::vector<Table>> tables_;
 };

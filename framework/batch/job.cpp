@@ -24,12 +24,12 @@ Job::Job(const PipelineFile& file, const StepList& steps, const Item& item, Runt
   }
 }
 
-void Job::decide(const Devices& devices, RunSettings settings) {
+void Job::decide(Attempt& attempt, RunSettings settings) {
   settings.scratch_folder = runtime_.services().abi()->scratch_folder;
   graph_ = decided(std::move(graph_), rebuild_, [&](Graph deciding) {
-    PlanRequest request = request_for(devices);
+    PlanRequest request = plan_request();
     request.outputs.resize(1);
-    const Plan plan = make_plan(std::move(deciding), request, runtime_.devices());
+    const Plan plan = attempt.plan(std::move(deciding), request, runtime_.devices());
     return execute(plan, open_inputs(plan, settings.trace), settings).front().table;
   });
 }
@@ -40,8 +40,8 @@ void Job::list_sources(SourceFiles& sources) const {
   }
 }
 
-PlanRequest Job::request_for(Devices devices) const {
-  PlanRequest request = runtime_.request_for(std::move(devices));
+PlanRequest Job::plan_request() const {
+  PlanRequest request = runtime_.request_for({});
   for (const auto& reader : readers_) {
     request.inputs.push_back({true, reader->header().reads_regions});
   }
@@ -58,15 +58,15 @@ void Job::check_outputs(const std::vector<Target>& targets) {
   }
 }
 
-const Plan& Job::plan(const std::vector<Target>& targets, Devices devices) {
+const Plan& Job::plan(const std::vector<Target>& targets, Attempt& attempt) {
   check_outputs(targets);
-  PlanRequest request = request_for(std::move(devices));
+  PlanRequest request = plan_request();
   // What only the preview reads may lie in a scratch file.
   request.outputs.resize(graph_.outputs.size(), {!targets.empty()});
   for (size_t index = 0; index < files_.size(); ++index) {
     request.outputs[index].regions = files_[index] && files_[index]->writes_regions();
   }
-  plan_ = make_plan(graph_, request, runtime_.devices());
+  plan_ = attempt.plan(graph_, request, runtime_.devices());
   return plan_;
 }
 
@@ -139,13 +139,13 @@ Paths Job::start_drafts() {
 
 void Job::publish(const SourceFiles& sources) {
   std::erase(files_, nullptr);
+  std::vector<Draft*> drafts;
   for (const auto& file : files_) {
+    drafts.push_back(&file->draft());
     file->check_destinations(sources);
     std::ranges::copy(file->destinations(), std::back_inserter(written_));
   }
-  for (const auto& file : files_) {
-    file->publish();
-  }
+  Draft::publish(drafts);
 }
 
 }  // namespace voxloom::host

@@ -4,6 +4,7 @@
 #include <list>
 
 #include "batch/preview.hpp"
+#include "batch/recovery.hpp"
 #include "batch/targets.hpp"
 #include "io/image_reader.hpp"
 #include "io/output_file.hpp"
@@ -24,13 +25,13 @@ class Job {
   /// Adds all that the item reads.
   void list_sources(SourceFiles& sources) const;
   /// Computes the tables on which shapes depend. Until then, those shapes are provisional.
-  void decide(const Devices& devices, RunSettings settings);
+  void decide(Attempt& attempt, RunSettings settings);
   /// Lets the job keep what its thumbnails need. Call it before `plan`.
   const Preview& add_preview() { return preview_.emplace(graph_); }
   /// Checks that the outputs can be written, and touches no file.
   void check_outputs(const std::vector<Target>& targets);
   /// Checks the outputs and plans. With no targets, results stay in memory.
-  const Plan& plan(const std::vector<Target>& targets, Devices devices);
+  const Plan& plan(const std::vector<Target>& targets, Attempt& attempt);
   /// Writes the item's own files, all or none, and none over `sources`. Gives a table for each
   /// output that gathers.
   std::vector<Table> run(RunSettings settings, const SourceFiles& sources);
@@ -43,7 +44,7 @@ class Job {
   [[nodiscard]] const Paths& written() const { return written_; }
 
  private:
-  [[nodiscard]] PlanRequest request_for(Devices devices) const;
+  [[nodiscard]] PlanRequest plan_request() const;
   [[nodiscard]] GivenStores open_inputs(const Plan& plan, Trace* trace) const;
   GivenStores open_stores(Trace* trace);
 

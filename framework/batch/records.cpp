@@ -67,10 +67,10 @@ std::string resolved_text(const PipelineFile& file) {
   Node used{Node::Form::map};
   for (const Node& name : file.parameters.keys) {
     if (mentions(code, name.text)) {
-      used.set(name, parameter_value(name.text, name.position, file.parameters));
+      used.set(name, scalar_node('$' + name.text, name.position));
     }
   }
-  resolved.set(scalar_node("params"), used);
+  resolved.set(scalar_node("params"), substituted(used, file.parameters));
   return canonical(resolved);
 }
 
@@ -144,7 +144,8 @@ std::optional<std::vector<Table>> Record::load(SourceFiles& sources) const {
   return tables;
 }
 
-void Record::save(const Paths& written, const std::vector<Table>& tables) const {
+bool Record::save(const Paths& written, const std::vector<Table>& tables,
+                  Services& services) const {
   Packer contents;
   contents.text(causes_);
   contents.text(listing_of(written));
@@ -154,7 +155,13 @@ void Record::save(const Paths& written, const std::vector<Table>& tables) const 
   for (const Table& table : tables) {
     contents.table(table);
   }
-  write_entry(folder_, key_, contents.take());
+  try {
+    write_entry(folder_, key_, contents.take());
+    return true;
+  } catch (...) {
+    services.warn(fmt::format("a finished item is not recorded: {}", current_error().what()));
+    return false;
+  }
 }
 
 }  // namespace voxloom::host

@@ -24,7 +24,8 @@ class Record {
   /// The item's rows for each output, if it was finished with these steps and inputs, and its
   /// outputs are as it left them. The inputs' files then join `sources`.
   [[nodiscard]] std::optional<std::vector<Table>> load(SourceFiles& sources) const;
-  void save(const Paths& written, const std::vector<Table>& tables) const;
+  /// The outputs are in place by now, so a failure is only a warning, and gives false.
+  bool save(const Paths& written, const std::vector<Table>& tables, Services& services) const;
 
  private:
   /// Paths count from the records, so that a project's folder may move.

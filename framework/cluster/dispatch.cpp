@@ -11,6 +11,9 @@ Dispatch::Dispatch(const PipelineFile& file, Runtime& runtime, const BatchOption
   if (batch.trace) {
     fail(Kind::usage, "a run on a cluster cannot be traced, because its workers share no clock");
   }
+  if (!batch.journal.empty()) {
+    fail(Kind::usage, "a run on a cluster keeps no journal; its scheduler replaces lost workers");
+  }
   if (options.least_tiles < 1) {
     fail(Kind::usage, "a stage needs at least 1 tile, not {}", options.least_tiles);
   }

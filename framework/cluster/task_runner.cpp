@@ -13,7 +13,7 @@ std::shared_ptr<const Order> TaskRunner::order_for(const TaskId& task) {
   return order_;
 }
 
-std::string TaskRunner::run_item(const Order& order, const Item& item, Devices devices) {
+std::string TaskRunner::run_item(const Order& order, const Item& item, Attempt& attempt) {
   const PipelineFile file = with_item(order.file, item);
   auto record = order.record ? std::optional(Record(file, item, order.targets)) : std::nullopt;
   Job job(file, resolve_pipeline(file, runtime_.registry()), item, runtime_, order.owner());
@@ -23,13 +23,13 @@ std::string TaskRunner::run_item(const Order& order, const Item& item, Devices d
   const RunSettings settings = {runtime_.options().scratch_folder, stop_};
   if (job.graph().undecided) {
     const MemoryGate::Pass pass(gate_, 1);
-    job.decide(devices, settings);
+    job.decide(attempt, settings);
   }
-  const Plan& plan = job.plan(order.targets, std::move(devices));
+  const Plan& plan = job.plan(order.targets, attempt);
   const MemoryGate::Pass pass(gate_, memory_margin * largest_share_of(plan));
   const std::vector<Table> tables = job.run(settings, order.sources);
   if (record) {
-    record->save(job.written(), tables);
+    record->save(job.written(), tables, runtime_.services());
   }
   Packer packer;
   for (const Table& table : tables) {
@@ -67,8 +67,14 @@ Reply TaskRunner::run(const std::string& bytes) {
     // Work that is worth a cluster repays the start of a GPU.
     const Devices devices = runtime_.devices_for(std::numeric_limits<double>::infinity());
     reply.device = devices.front()->id();
-    reply.contents = order->tiles ? run_in_round(task, order, devices.front())
-                                  : run_item(*order, order->items.at(task.round.item), devices);
+    if (order->tiles) {
+      reply.contents = run_in_round(task, order, devices.front());
+    } else {
+      Recovery(runtime_, {devices}).run(devices, [&](Attempt& attempt) {
+        reply.device = attempt.devices.front()->id();
+        reply.contents = run_item(*order, order->items.at(task.round.item), attempt);
+      });
+    }
   } catch (...) {
     reply.error = current_error();
   }

@@ -1,6 +1,7 @@
 // A worker: it runs whole items, or the tasks of tiled ones.
 #pragma once
 
+#include "batch/recovery.hpp"
 #include "cluster/round_work.hpp"
 
 namespace voxloom::host {
@@ -14,7 +15,7 @@ class TaskRunner {
 
  private:
   std::shared_ptr<const Order> order_for(const TaskId& task);
-  std::string run_item(const Order& order, const Item& item, Devices devices);
+  std::string run_item(const Order& order, const Item& item, Attempt& attempt);
   std::string run_in_round(const TaskId& task, std::shared_ptr<const Order> order,
                            const DevicePointer& device);
 

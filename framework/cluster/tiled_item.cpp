@@ -6,6 +6,7 @@ using Topic = ItemFolder::Topic;
 
 TiledItem::TiledItem(const Order& order, size_t item, Runtime& runtime)
     : order_(order),
+      services_(runtime.services()),
       file_(with_item(order.file, order.items[item])),
       record_(order.record ? std::optional(Record(file_, order.items[item], order.targets))
                            : std::nullopt),
@@ -101,7 +102,7 @@ std::vector<Table> TiledItem::publish() {
   }
   job_.publish(order_.sources);
   if (record_) {
-    record_->save(job_.written(), tables_);
+    record_->save(job_.written(), tables_, services_);
   }
   return std::move(tables_);
 }

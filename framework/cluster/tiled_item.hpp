@@ -30,6 +30,7 @@ class TiledItem {
   void end_round();
 
   const Order& order_;
+  Services& services_;
   PipelineFile file_;
   std::optional<Record> record_;
   Job job_;

@@ -55,6 +55,16 @@ void Device::require_usable() const {
   }
 }
 
+void Device::note_failure(Kind kind) const {
+  if (kind == Kind::out_of_memory || kind == Kind::device) {
+    (kind == Kind::device ? last_failure_ : last_shortage_) = std::chrono::steady_clock::now();
+  }
+}
+
+bool Device::has_failed_since(std::chrono::steady_clock::time_point time, Kind kind) const {
+  return (kind == Kind::device ? last_failure_ : last_shortage_).load() >= time;
+}
+
 std::string Device::uuid() const {
   if (std::ranges::count(info_.uuid, 0) == std::ssize(info_.uuid)) {
     return "";

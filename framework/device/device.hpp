@@ -1,6 +1,7 @@
 // One device of one backend. It is opened when first used.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -65,8 +66,14 @@ class Device : public std::enable_shared_from_this<Device> {
   template <class Function, class... Arguments>
   void call(Function function, Arguments... arguments) const {
     Sink sink(services(), id_);
-    sink.check(function(arguments..., sink.abi()));
+    if (const vx_status status = function(arguments..., sink.abi()); status != VX_OK) {
+      note_failure(kind_of(status));
+      sink.check(status);
+    }
   }
+  /// These two count Kind::out_of_memory and Kind::device, each apart.
+  void note_failure(Kind kind) const;
+  [[nodiscard]] bool has_failed_since(std::chrono::steady_clock::time_point time, Kind kind) const;
 
  private:
   void require_usable() const;
@@ -78,6 +85,9 @@ class Device : public std::enable_shared_from_this<Device> {
   vx_device_info info_;
   std::string id_;
   vx_evaluator evaluator_{};
+
+  mutable std::atomic<std::chrono::steady_clock::time_point> last_shortage_{};
+  mutable std::atomic<std::chrono::steady_clock::time_point> last_failure_{};
 
   PerProcess<std::mutex> opening_;
   std::atomic<vx_device*> handle_ = nullptr;

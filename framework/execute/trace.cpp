@@ -41,23 +41,27 @@ std::vector<Span> Trace::take() {
   };
   // For each device, one moment on both clocks.
   std::map<Device*, std::pair<uint64_t, double>> moments;
+  const auto host_ms = [&](Lane& lane, const Event& event) {
+    if (!moments.contains(&lane.device())) {
+      const uint64_t present = device_time(lane, lane.record());
+      moments[&lane.device()] = {present, now_ms()};
+    }
+    const auto [on_device, on_host] = moments[&lane.device()];
+    const auto before = static_cast<int64_t>(on_device - device_time(lane, event));
+    return on_host - static_cast<double>(before) / 1e6;
+  };
   std::vector<Span> spans;
   for (Entry& entry : std::exchange(entries_, {})) {
-    Lane& lane = *entry.lane;
-    if (entry.begin) {
-      const auto [moment, is_new] = moments.try_emplace(&lane.device());
-      if (is_new) {
-        moment->second.first = device_time(lane, lane.record());
-        moment->second.second = now_ms();
+    try {
+      if (entry.begin) {
+        entry.span.start_ms = host_ms(*entry.lane, entry.begin);
+        entry.span.duration_ms = host_ms(*entry.lane, entry.end) - entry.span.start_ms;
       }
-      const auto host_ms = [&, both = moment->second](const Event& event) {
-        const auto before = static_cast<int64_t>(both.first - device_time(lane, event));
-        return both.second - static_cast<double>(before) / 1e6;
-      };
-      entry.span.start_ms = host_ms(entry.begin);
-      entry.span.duration_ms = host_ms(entry.end) - entry.span.start_ms;
+      spans.push_back(std::move(entry.span));
+    } catch (const Error&) {
+      entry.lane->device().services().warn(
+          fmt::format("{} has failed, so the trace lacks its work", entry.span.device));
     }
-    spans.push_back(std::move(entry.span));
   }
   return spans;
 }

@@ -4,6 +4,7 @@ namespace voxloom::host {
 
 uint32_t Workspace::allocate(uint64_t bytes) {
   if (bytes > lane().device().info().largest_allocation) {
+    lane().device().note_failure(Kind::out_of_memory);
     fail(Kind::out_of_memory, "{} cannot allocate {} at once", lane().device().id(),
          size_text(vx::cast<int64_t>(bytes)));
   }

@@ -1,5 +1,6 @@
 #include "files/entry_file.hpp"
 
+#include <cstdio>
 #include <fstream>
 #include <random>
 #include <sstream>
@@ -46,13 +47,12 @@ void write_entry(const fs::path& folder, const std::string& key, const std::stri
   std::ofstream file(draft, std::ios::binary);
   file << heading(key) << digest(contents) << contents;
   file.close();
-  if (!file) {
+  if (!file || std::rename(draft.c_str(), (folder / digest(key)).c_str()) != 0) {
     const std::error_code cause(errno, std::generic_category());
     std::error_code ignored;
     fs::remove(draft, ignored);
     fail(Kind::file, "{}: {}", folder.string(), cause.message());
   }
-  fs::rename(draft, folder / digest(key));
 }
 
 }  // namespace voxloom::host

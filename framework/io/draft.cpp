@@ -1,10 +1,12 @@
 #include "io/draft.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <vector>
 
 #include <fcntl.h>
@@ -12,6 +14,7 @@
 #include <unistd.h>
 
 #include "diagnostics/errors.hpp"
+#include "files/flush.hpp"
 
 namespace voxloom::host {
 namespace {
@@ -32,18 +35,20 @@ std::string own_prefix() {
   return fmt::format(".voxloom-draft-{:.64}-{}-", host.data(), numbering.st_ino);
 }
 
-/// A plain rename puts no folder over another. What stood at `target` ends up beside `fresh`.
-std::error_code replace(const fs::path& fresh, const fs::path& target) {
+/// What stood at `target` ends up at `old`, unless it is a file and there are no hard links.
+std::error_code replace(const fs::path& fresh, const fs::path& target, const fs::path& old) {
   std::error_code error;
-  if (!fs::is_directory(fresh, error) || !fs::exists(fs::symlink_status(target, error))) {
+  if (!fs::is_directory(fresh, error)) {
+    fs::create_hard_link(target, old, error);
     fs::rename(fresh, target, error);
     return error;
   }
+  // A plain rename puts no folder over another.
   if (renameat2(AT_FDCWD, fresh.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) == 0) {
+    fs::rename(fresh, old, error);
     return {};
   }
   // Network file systems cannot exchange.
-  const fs::path old = fresh.parent_path() / ".replaced";
   fs::rename(target, old, error);
   if (!error) {
     fs::rename(fresh, target, error);
@@ -52,6 +57,15 @@ std::error_code replace(const fs::path& fresh, const fs::path& target) {
     fs::rename(old, target, ignored);
   }
   return error;
+}
+
+/// A process whose parent was killed too may stay a zombie, where nothing reaps orphans.
+bool has_ended(int process) {
+  std::string facts;
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), facts);
+  const size_t name_end = facts.rfind(')');
+  return (name_end != std::string::npos && facts.compare(name_end, 3, ") Z") == 0) ||
+         (kill(process, 0) != 0 && errno == ESRCH);
 }
 
 }  // namespace
@@ -82,14 +96,50 @@ Paths Draft::destinations() const {
   return files;
 }
 
-void Draft::publish() { move_into(target_.parent_path()); }
-
 void Draft::move_into(const fs::path& folder) {
-  for (const fs::path& target : destinations()) {
-    const fs::path name = target.filename();
-    if (const std::error_code error = replace(folder_ / name, folder / name)) {
-      fail_to_write(target, error);
+  for (const fs::path& destination : destinations()) {
+    const fs::path fresh = folder_ / destination.filename();
+    Move move = {folder / destination.filename(), std::nullopt};
+    std::error_code error;
+    if (fs::exists(fs::symlink_status(move.target, error))) {
+      move.replaced = folder_ / fmt::format(".replaced-{}", moves_.size());
+      error = replace(fresh, move.target, *move.replaced);
+    } else {
+      fs::rename(fresh, move.target, error);
     }
+    if (error) {
+      fail_to_write(destination, error);
+    }
+    moves_.push_back(std::move(move));
+  }
+}
+
+void Draft::undo_moves() {
+  std::error_code ignored;
+  for (; !moves_.empty(); moves_.pop_back()) {
+    const auto& [target, replaced] = moves_.back();
+    const fs::path discarded = folder_ / fmt::format(".discarded-{}", moves_.size());
+    if (!replaced) {
+      fs::remove_all(target, ignored);
+    } else if (fs::exists(fs::symlink_status(*replaced, ignored))) {
+      std::ignore = replace(*replaced, target, discarded);
+    }
+  }
+}
+
+void Draft::publish(const std::vector<Draft*>& drafts) {
+  for (const Draft* draft : drafts) {
+    if (const std::error_code error = flush_files(draft->folder_)) {
+      fail_to_write(draft->target_, error);
+    }
+  }
+  try {
+    for (Draft* draft : drafts) {
+      draft->move_into(draft->target_.parent_path());
+    }
+  } catch (...) {
+    std::ranges::for_each(drafts, &Draft::undo_moves);
+    throw;
   }
 }
 
@@ -102,7 +152,7 @@ void remove_abandoned_drafts(const fs::path& folder) {
     if (name.starts_with(prefix)) {
       std::from_chars(name.data() + prefix.size(), name.data() + name.size(), owner);
     }
-    if (owner > 0 && kill(owner, 0) != 0 && errno == ESRCH) {
+    if (owner > 0 && has_ended(owner)) {
       fs::remove_all(entry.path(), ignored);
     }
   }

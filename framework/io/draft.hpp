@@ -1,6 +1,8 @@
 // Lets an output appear whole or not at all.
 #pragma once
 
+#include <optional>
+
 #include "io/source_files.hpp"
 
 namespace voxloom::host {
@@ -20,14 +22,25 @@ class Draft {
   [[nodiscard]] std::filesystem::path path() const { return folder_ / target_.filename(); }
   /// Where the files that were written will go, the target itself last.
   [[nodiscard]] Paths destinations() const;
-  /// Moves all that was written into place, the target itself last.
-  void publish();
-  /// The same, but into the folder of another draft of the target.
+  /// Moves all that was written into the folder of another draft of the target.
   void move_into(const std::filesystem::path& folder);
 
+  /// Flushes the drafts to the disk and moves them into place, each target after its companions.
+  /// If one cannot be, what they replaced comes back.
+  static void publish(const std::vector<Draft*>& drafts);
+
  private:
+  struct Move {
+    std::filesystem::path target;
+    /// Where the draft keeps what stood there, if anything did.
+    std::optional<std::filesystem::path> replaced;
+  };
+
+  void undo_moves();
+
   std::filesystem::path target_;
   std::filesystem::path folder_;
+  std::vector<Move> moves_;
 };
 
 /// Removes the drafts of this machine's processes that were killed.

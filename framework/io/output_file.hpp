@@ -29,7 +29,7 @@ class OutputFile {
   /// Throws if one of the destinations is among `sources` or cannot be replaced. Only the format
   /// knows its companions' names, so this comes after `complete`.
   void check_destinations(const SourceFiles& sources) const;
-  void publish() { draft_->publish(); }
+  void publish() { Draft::publish({&*draft_}); }
 
  private:
   template <class Function>

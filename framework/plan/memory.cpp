@@ -99,15 +99,20 @@ class MemoryPlanner {
                  (streams && input.regions && !has_room(plan_.host, value, 0, share(plan_.host)))) {
         plan_.homes[value] = {Place::file};
       } else {
-        all_fit = has_room(plan_.host, value, 0, plan_.host->budget()) && all_fit;
+        all_fit = has_room(plan_.host, value, 0, budget_of(plan_.host)) && all_fit;
         keep(plan_.host, value, 0);
       }
     }
     return all_fit;
   }
 
+  [[nodiscard]] int64_t budget_of(const DevicePointer& device) const {
+    const auto limit = request_.limits.find(device);
+    return limit != request_.limits.end() ? limit->second : device->budget();
+  }
+
   /// The memory for whole values once some stage is tiled; the rest is for tiles.
-  static int64_t share(const DevicePointer& device) { return device->budget() / 2; }
+  [[nodiscard]] int64_t share(const DevicePointer& device) const { return budget_of(device) / 2; }
 
   bool keep_everything_whole() {
     reset();
@@ -115,7 +120,7 @@ class MemoryPlanner {
     std::set<std::pair<ValueId, DevicePointer>> copies;
     for (size_t index = 0; index < stages_.size(); ++index) {
       Stage& stage = stages_[index];
-      const int64_t budget = stage.device->budget();
+      const int64_t budget = budget_of(stage.device);
       for (const ValueId value : stage.reads()) {
         if (plan_.is_image(value) && plan_.homes[value].device != stage.device &&
             copies.emplace(value, stage.device).second) {
@@ -207,7 +212,7 @@ class MemoryPlanner {
 
   int64_t room_at(size_t index) {
     const DevicePointer& device = stages_[index].device;
-    return device->budget() - kept(device)[index];
+    return budget_of(device) - kept(device)[index];
   }
 
   /// Its tiles compute its transient inputs too.
@@ -238,7 +243,7 @@ class MemoryPlanner {
   bool tile_stage(size_t index) {
     const Stage& stage = stages_[index];
     // An input that can only be read whole may take more than its share, but not the tiles' own.
-    const int64_t room = std::max(room_at(index), stage.device->budget() - share(stage.device));
+    const int64_t room = std::max(room_at(index), budget_of(stage.device) - share(stage.device));
     Extent tile = choose_tile(plan_, stage, room);
     const Demand demand = demand_of(plan_, stage, tile);
     const bool tile_fits = fits(demand, *stage.device, room);
@@ -252,7 +257,7 @@ class MemoryPlanner {
       if (!std::exchange(spare_nothing_, true)) {
         return false;
       }
-      const int64_t budget = stage.device->budget();
+      const int64_t budget = budget_of(stage.device);
       refuse(stage, demand, budget - share(stage.device), budget);
     }
     int lanes = 1;

@@ -9,6 +9,7 @@
 namespace voxloom::host {
 
 using Extent = std::array<int64_t, VX_AXIS_COUNT>;
+using DeviceBytes = std::map<DevicePointer, int64_t>;
 
 /// What computes as one unit: an expression, or an operation with expressions fused into it.
 struct Stage {
@@ -72,7 +73,7 @@ struct Plan {
   std::vector<Home> homes{};
   /// For each image, the part that is computed or given: all of it, unless only a part is wanted.
   std::vector<vx_region> parts{};
-  std::map<DevicePointer, int64_t> peak_bytes{};
+  DeviceBytes peak_bytes{};
   /// Steps that were left out, and why.
   Names notes{};
   /// Only in a plan for many processes: for each image, the unit in which it would be stored.
@@ -114,6 +115,8 @@ struct PlanRequest {
   bool guards_memory = false;
   std::vector<Endpoint> inputs{};
   std::vector<Endpoint> outputs{};
+  /// For devices that have turned out to have less than their budget.
+  DeviceBytes limits{};
 };
 
 /// The stages and the parts alone, without homes and tiles.

@@ -121,6 +121,9 @@ struct BatchOptions {
   /// If given, it gets the pictures of each item that is done or skipped, by its place in the
   /// report. Several threads may call it at once.
   std::function<void(size_t item, const std::vector<Thumbnail>&)> on_thumbnails{};
+  /// A new or empty file in which the batch notes its course. If the process crashes, the same call
+  /// in another goes on from there, and fails the item that was the cause.
+  std::filesystem::path journal{};
 };
 
 using Value = std::variant<Image, Table>;
