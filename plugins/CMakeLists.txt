@@ -25,8 +25,12 @@ add_library(voxloom_vector_code INTERFACE)
 target_link_libraries(voxloom_vector_code INTERFACE hwy::hwy)
 target_compile_options(voxloom_vector_code INTERFACE
   $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-math-errno -fno-trapping-math)
-target_compile_definitions(voxloom_vector_code INTERFACE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+set(disabled_targets "HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Our kernels keep vectors in arrays, which those of SVE cannot be, having no fixed size.
+  set(disabled_targets "HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128")
+endif()
+target_compile_definitions(voxloom_vector_code INTERFACE "HWY_DISABLED_TARGETS=(${disabled_targets})")
 
 file(GLOB projects CONFIGURE_DEPENDS */*/CMakeLists.txt)
 foreach(project IN LISTS projects)
