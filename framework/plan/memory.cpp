@@ -253,11 +253,14 @@ class MemoryPlanner {
         store_transient_inputs(stage)) {
       return false;
     }
-    if (!tile_fits) {
+    if (!tile_fits || is_mostly_halo(plan_, stage, tile)) {
       if (!std::exchange(spare_nothing_, true)) {
         return false;
       }
       const int64_t budget = budget_of(stage.device);
+      if (tile_fits) {
+        refuse_halos(stage, budget);
+      }
       refuse(stage, demand, budget - share(stage.device), budget);
     }
     int lanes = 1;

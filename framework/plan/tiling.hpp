@@ -42,4 +42,8 @@ double total_traffic(const Plan& plan, const Stage& stage, const Extent& tile);
 /// Likewise, in the plan's blocks.
 double block_traffic(const Plan& plan, const Stage& stage, const Extent& tile);
 
+/// Whether the tiles are so small beside their halos that the stage would hardly end.
+bool is_mostly_halo(const Plan& plan, const Stage& stage, const Extent& tile);
+[[noreturn]] void refuse_halos(const Stage& stage, int64_t budget);
+
 }  // namespace voxloom::host
