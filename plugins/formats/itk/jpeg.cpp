@@ -34,6 +34,11 @@ class JpegDecoder {
     return picture_info(VX_UINT8, state_.image_width, state_.image_height, state_.num_components);
   }
 
+  /// Arithmetic codes can be shorter than any bound.
+  [[nodiscard]] int64_t fewest_bytes() const {
+    return state_.arith_code != 0 ? 0 : vx::byte_count(info()) / storage::best_jpeg_ratio;
+  }
+
   void read(char* pixels) {
     const size_t row_bytes = size_t{state_.image_width} * state_.num_components;
     escape_.run([&] {

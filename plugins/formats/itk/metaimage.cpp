@@ -1,16 +1,13 @@
-// MetaImage, with the pixels in the header's file or in one other.
+// MetaImage, with the pixels in the header's file or in one other. ITK's MetaIO prints what
+// it finds wrong and overruns its buffers on damaged headers, so it is not used.
 #include <bit>
 #include <iomanip>
 
 #include "formats.hpp"
 #include "headed_file.hpp"
-#include "image_io.hpp"
 #include "storage/fields.hpp"
 #include "storage/pixel_reader.hpp"
 #include "storage/space.hpp"
-
-// These come after image_io.hpp.
-#include <itkMetaImageIO.h>
 
 namespace itk_formats {
 namespace {
@@ -35,52 +32,41 @@ std::string header_of(const storage::File& file) {
   return head.substr(0, std::min(head.find('\n', last_line + 1), head.size() - 1) + 1);
 }
 
-void require_numbers(const storage::Fields& fields, const std::string& key, int64_t count) {
-  std::istringstream words(fields.text(key));
-  for (std::string word; words >> word && storage::number_in<double>(word);) {
-    --count;
+using Keys = std::initializer_list<const char*>;
+
+/// Of the first of these names for one field that the header has. Empty if it has none.
+template <class T>
+std::vector<T> numbers_of(const storage::Fields& fields, Keys keys, size_t count) {
+  const auto* key = std::ranges::find_if(keys, [&](const char* one) { return fields.has(one); });
+  if (key == keys.end()) {
+    return {};
   }
-  if (count > 0) {
-    throw vx::file_error(vx::text("its header is damaged: ", key, " is '", fields.text(key), "'"));
+  std::vector<T> numbers;
+  std::istringstream words(fields.text(*key));
+  for (std::string word; numbers.size() < count && words >> word;) {
+    const auto number = storage::number_in<double>(word.substr(word.starts_with('+') ? 1 : 0));
+    if (!number || static_cast<double>(vx::cast<T>(*number)) != *number) {
+      break;
+    }
+    numbers.push_back(vx::cast<T>(*number));
   }
+  if (numbers.size() < count) {
+    throw vx::file_error(
+        vx::text("its header is damaged: ", *key, " is '", fields.text(*key).substr(0, 80), "'"));
+  }
+  return numbers;
 }
 
-/// MetaIO prints what it finds wrong to stderr and overruns its buffers on long lines, so it is
-/// only given headers that pass here.
-void check_header(const std::string& header, const storage::Fields& fields) {
-  constexpr size_t longest_key = 254;
-  constexpr size_t longest_line = 32767;
+bool is_true(const storage::Fields& fields, const std::string& key, bool absent) {
+  return fields.has(key) ? fields.text(key).find_first_of("Tt1") == 0 : absent;
+}
+
+/// A line that has lost its sign could be one that matters.
+void check_lines(const std::string& header) {
   std::istringstream lines(header);
   for (std::string line; std::getline(lines, line);) {
-    if (!storage::trimmed(line).empty() &&
-        (line.find('=') > longest_key || line.size() > longest_line)) {
+    if (!storage::trimmed(line).empty() && line.find('=') == std::string::npos) {
       throw vx::file_error("its header is damaged: a line is not of the form 'key = value'");
-    }
-  }
-  const auto rank = fields.number<int64_t>("NDims", 0);
-  if (rank < 1 || rank > std::ssize(dimensions)) {
-    throw vx::file_error(vx::text("its NDims is ", rank, ", and can be 1 to 4: x, y, z and time"));
-  }
-  if (header.find("NDims") > header.find("DimSize")) {
-    throw vx::file_error("its header is damaged: DimSize comes before NDims");
-  }
-  require_numbers(fields, "DimSize", rank);
-  for (const auto& [key, count] : {std::pair("ElementSpacing", rank),
-                                   {"ElementSize", rank},
-                                   {"Offset", rank},
-                                   {"Position", rank},
-                                   {"Origin", rank},
-                                   {"CenterOfRotation", rank},
-                                   {"TransformMatrix", rank * rank},
-                                   {"Rotation", rank * rank},
-                                   {"Orientation", rank * rank},
-                                   {"ElementNumberOfChannels", 1}}) {
-    if (fields.has(key)) {
-      require_numbers(fields, key, count);
-    }
-    if (fields.has(key) && count == rank &&
-        header.find(vx::text(key, " =")) < header.find("NDims")) {
-      throw vx::file_error(vx::text("its header is damaged: ", key, " comes before NDims"));
     }
   }
 }
@@ -96,25 +82,44 @@ vx_type element_type(std::string name) {
   return type;
 }
 
-void describe(const itk::MetaImageIO& io, vx_image_info& info, const vx_sink* warnings) {
-  const unsigned int rank = io.GetNumberOfDimensions();
+void read_shape(const storage::Fields& fields, size_t rank, vx_image_info& info) {
+  const auto lengths = numbers_of<int64_t>(fields, {"DimSize"}, rank);
+  if (lengths.empty()) {
+    throw vx::file_error("its header is damaged: it has no DimSize");
+  }
+  for (size_t axis = 0; axis < rank; ++axis) {
+    vx::set_axis(info, dimensions.at(axis), lengths[axis]);
+  }
+  if (const auto channels = fields.number<int64_t>("ElementNumberOfChannels", 1); channels != 1) {
+    vx::set_axis(info, VX_C, channels);
+  }
+}
+
+void describe(const storage::Fields& fields, vx_image_info& info, const vx_sink* warnings) {
+  const auto rank = fields.number<int64_t>("NDims", 0);
+  if (rank < 1 || rank > std::ssize(dimensions)) {
+    throw vx::file_error(vx::text("its NDims is ", rank, ", and can be 1 to 4: x, y, z and time"));
+  }
+  info.type = element_type(fields.text("ElementType"));
+  read_shape(fields, rank, info);
+  auto spacing = numbers_of<double>(fields, {"ElementSpacing", "ElementSize"}, rank);
+  auto origin = numbers_of<double>(fields, {"ImagePosition", "Origin", "Offset", "Position"}, rank);
+  const auto matrix =
+      numbers_of<double>(fields, {"TransformMatrix", "Rotation", "Orientation"}, rank * rank);
+  spacing.resize(rank, 1);
+  origin.resize(rank, 0);
   storage::Space space;
-  for (unsigned int axis = 0; axis < rank; ++axis) {
-    vx::set_axis(info, dimensions.at(axis), static_cast<int>(io.GetDimensions(axis)));
-  }
   for (int axis = 0; axis < vx::spatial_rank(info); ++axis) {
-    space.origin[axis] = io.GetOrigin(axis);
+    space.origin[axis] = origin[axis];
     for (int row = 0; row < vx::spatial_rank(info); ++row) {
-      space.steps[axis][row] = io.GetDirection(axis)[row] * io.GetSpacing(axis);
+      double& step = space.steps[axis][row];
+      step = (matrix.empty() ? step : matrix[axis * rank + row]) * spacing[axis];
     }
-  }
-  if (io.GetNumberOfComponents() != 1) {
-    vx::set_axis(info, VX_C, static_cast<int>(io.GetNumberOfComponents()));
   }
   info.unit = VX_UNIT_MM;
   storage::place(info, space, warnings);
   if (vx::has_axis(info, VX_T)) {
-    info.time_step = std::abs(io.GetSpacing(3));
+    info.time_step = std::abs(spacing[3]);
     storage::drop_filler_z(info);
   }
 }
@@ -125,14 +130,10 @@ class Reader {
     const auto own = std::make_shared<storage::File>(file.path(), O_RDONLY);
     const std::string header = header_of(*own);
     const storage::Fields fields(header);
-    check_header(header, fields);
-    info.type = element_type(fields.text("ElementType"));
-    const auto io = itk::MetaImageIO::New();
-    io->SetFileName(file.path());
-    call_itk([&] { io->ReadImageInformation(); });
-    describe(*io, info, warnings);
+    check_lines(header);
+    describe(fields, info, warnings);
     storage::StoredPixels stored{own, std::ssize(header)};
-    locate(file.path(), *io->GetMetaImagePointer(), fields, info, stored);
+    locate(file.path(), fields, info, stored);
     pixels_.emplace(host, info, storage::interleaved_order, stored);
   }
 
@@ -141,25 +142,26 @@ class Reader {
 
  private:
   /// `stored` starts as what follows the header.
-  void locate(const std::filesystem::path& path, const MetaImage& image,
-              const storage::Fields& fields, const vx_image_info& info,
-              storage::StoredPixels& stored) {
+  void locate(const std::filesystem::path& path, const storage::Fields& fields,
+              const vx_image_info& info, storage::StoredPixels& stored) {
     const std::string name = fields.text("ElementDataFile");
-    if (!image.BinaryData() || name.starts_with("LIST") || name.find('%') != std::string::npos) {
+    if (!is_true(fields, "BinaryData", true) || name.starts_with("LIST") ||
+        name.find('%') != std::string::npos) {
       throw vx::file_error("its pixels are text or lie in several files; save it as one .mha file");
     }
     if (strcasecmp(name.c_str(), "LOCAL") != 0) {
       companions_.push_back(storage::companion_path(path, name));
       stored = {storage::open_data_file(companions_.back())};
     }
-    stored.swapped = image.BinaryDataByteOrderMSB() != big_endian;
-    stored.compression =
-        image.CompressedData() ? storage::Compression::deflate : storage::Compression::none;
+    stored.swapped = big_endian != is_true(fields, "BinaryDataByteOrderMSB",
+                                           is_true(fields, "ElementByteOrderMSB", big_endian));
+    const bool compressed = is_true(fields, "CompressedData", false);
+    stored.compression = compressed ? storage::Compression::deflate : storage::Compression::none;
     // A HeaderSize of -1 means that the pixels end the file.
     const auto skipped = fields.number<int64_t>("HeaderSize", 0);
     if (skipped > 0) {
       stored.start = skipped;
-    } else if (skipped == -1 && !image.CompressedData()) {
+    } else if (skipped == -1 && !compressed) {
       stored.start = std::max(
           stored.start, vx::cast<int64_t>(stored.file->size() - storage::promised_bytes(info)));
     }
@@ -216,8 +218,8 @@ struct MetaHeader {
 
 vx_format metaimage_format() {
   static constexpr auto extensions = std::to_array<const char*>({".mha", ".mhd", nullptr});
-  vx_format format =
-      headed_format<Reader, MetaHeader>("metaimage", "MetaImage, through ITK.", extensions.data());
+  vx_format format = headed_format<Reader, MetaHeader>(
+      "metaimage", "MetaImage, in one file or two.", extensions.data());
   format.probe = [](vx_bytes head) -> uint32_t {
     return storage::text_of(head).starts_with("ObjectType = Image");
   };

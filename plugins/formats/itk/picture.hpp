@@ -5,6 +5,7 @@
 
 #include "storage/file.hpp"
 #include "storage/layout.hpp"
+#include "storage/ratios.hpp"
 
 namespace itk_formats {
 
@@ -32,9 +33,9 @@ class Escape {
   std::array<char, 256> message_{};
 };
 
-/// Reads through a `Decoder`, which is made from the file's bytes and has `info()` and
-/// `read(char*)`. ITK's readers for these formats print to stderr, and fill in what a short file
-/// lacks.
+/// Reads through a `Decoder`, which is made from the file's bytes and has `info()`, `read(char*)`
+/// and the `fewest_bytes()` that could hold its pixels. ITK's readers for these formats print to
+/// stderr, and fill in what a short file lacks.
 template <class Decoder>
 class PictureReader {
  public:
@@ -45,7 +46,11 @@ class PictureReader {
                                ? "it is empty"
                                : vx::text("it does not start as a ", Decoder::name, " file does"));
     }
-    info = Decoder(contents_).info();
+    const Decoder decoder(contents_);
+    info = decoder.info();
+    if (decoder.fewest_bytes() > std::ssize(contents_)) {
+      throw storage::cut_short(std::ssize(contents_), storage::promised_bytes(info));
+    }
   }
 
   void read(const vx_region&, void* pixels) const {

@@ -23,6 +23,7 @@ class PngDecoder {
     escape_.run([&] {
       png_set_read_fn(state_.png, &unread_, on_read);
       png_read_info(state_.png, state_.header);
+      stored_bits_ = png_get_bit_depth(state_.png, state_.header);
       png_set_packing(state_.png);
       if (std::endian::native == std::endian::little) {
         png_set_swap(state_.png);
@@ -37,6 +38,10 @@ class PngDecoder {
                         png_get_image_width(state_.png, state_.header),
                         png_get_image_height(state_.png, state_.header),
                         png_get_channels(state_.png, state_.header));
+  }
+
+  [[nodiscard]] int64_t fewest_bytes() const {
+    return vx::element_count(vx::whole(info())) * stored_bits_ / 8 / storage::best_deflate_ratio;
   }
 
   void read(char* pixels) {
@@ -79,6 +84,7 @@ class PngDecoder {
   Escape escape_;
   State state_;
   int passes_ = 1;
+  int stored_bits_ = 0;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "formats.hpp"
 #include "storage/numbers.hpp"
 #include "storage/space.hpp"
+#include "storage/text_source.hpp"
 #include "volume.hpp"
 
 // This comes after volume.hpp.
@@ -50,28 +51,6 @@ storage::Space space_in(const std::string& header) {
   return space;
 }
 
-/// The values that follow `start` as text, in a temporary file.
-std::shared_ptr<const storage::File> parsed(const vx_host* host, const storage::File& file,
-                                            int64_t start, const vx_image_info& info) {
-  const std::string text = file.contents();
-  std::string_view rest = std::string_view(text).substr(start);
-  return storage::unpacked_file(host, vx::byte_count(info), [&](char* data, int64_t bytes) {
-    vx::with_type(info.type, [&]<class T>(T value) {
-      for (int64_t at = 0; at < bytes; at += sizeof(T)) {
-        rest = storage::trimmed(rest);
-        const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), value);
-        if (error != std::errc()) {
-          throw vx::file_error(
-              rest.empty() ? "it is cut short: it has too few values"
-                           : vx::text("it is damaged: a value is no ", vx::type_name(info.type)));
-        }
-        rest.remove_prefix(end - rest.data());
-        std::memcpy(data + at, &value, sizeof(T));
-      }
-    });
-  });
-}
-
 class Reader {
  public:
   Reader(const vx_host* host, const vx::File& file, vx_image_info& info, const vx_sink* warnings) {
@@ -92,10 +71,10 @@ class Reader {
     stored.start = io->GetHeaderSize();
     stored.swapped = std::endian::native == std::endian::little;
     if (io->GetFileType() == itk::IOFileEnum::ASCII) {
-      if (storage::promised_bytes(info) / vx::type_bytes(info.type) > stored.file->size()) {
-        throw vx::file_error("it is cut short: it has too few values");
-      }
-      stored = {parsed(host, *stored.file, stored.start, info)};
+      storage::TextSource text(stored.file, stored.start, info.type, storage::Notation::numbers);
+      text.require_pixels(info);
+      stored = {storage::unpacked_file(host, vx::byte_count(info),
+                                       [&](char* data, int64_t bytes) { text.read(data, bytes); })};
     }
     pixels_.emplace(host, info, storage::interleaved_order, stored);
   }

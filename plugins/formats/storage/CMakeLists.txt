@@ -11,7 +11,8 @@ target_link_libraries(format_storage_regions PUBLIC format_storage)
 find_package(ZLIB QUIET)
 find_package(BZip2 QUIET)
 if(ZLIB_FOUND AND BZIP2_FOUND)
-  add_library(format_storage_medical STATIC gzip.cpp pixel_reader.cpp source.cpp space.cpp)
+  add_library(format_storage_medical STATIC gzip.cpp pixel_reader.cpp source.cpp space.cpp
+    text_source.cpp)
   target_link_libraries(format_storage_medical
     PUBLIC format_storage_regions PRIVATE BZip2::BZip2 ZLIB::ZLIB)
 endif()

@@ -1,4 +1,4 @@
-// Headers that are lines of `key = value`.
+// Headers that are lines of `key = value`. Of two with one key, the later counts.
 #pragma once
 
 #include <map>
@@ -15,7 +15,7 @@ class Fields {
     while (!text.empty()) {
       const std::string_view line = text.substr(0, text.find('\n'));
       if (const size_t sign = line.find('='); sign != std::string_view::npos) {
-        values_.emplace(trimmed(line.substr(0, sign)), trimmed(line.substr(sign + 1)));
+        values_[std::string(trimmed(line.substr(0, sign)))] = trimmed(line.substr(sign + 1));
       }
       text.remove_prefix(std::min(line.size() + 1, text.size()));
     }

@@ -67,6 +67,13 @@ class File {
     return text;
   }
   [[nodiscard]] std::string contents() const { return head(size()); }
+  /// For a file of metadata, which is parsed whole.
+  [[nodiscard]] std::string description() const {
+    if (size() > int64_t{256} << 20) {
+      throw vx::file_error("it is longer than 256 MiB, which is the limit for metadata");
+    }
+    return contents();
+  }
   void read(int64_t position, char* data, int64_t bytes) const {
     transfer(pread, position, data, bytes);
   }
@@ -122,6 +129,9 @@ inline std::filesystem::path companion_path(const std::filesystem::path& header,
                                             const std::filesystem::path& name) {
   const auto folder = std::filesystem::absolute(header).parent_path().lexically_normal();
   const auto within = (folder / name).lexically_normal().lexically_relative(folder);
+  if (name.native().find('\0') != std::string::npos) {
+    throw vx::file_error("its header is damaged: the name of a file holds a zero byte");
+  }
   if (within.empty() || *within.begin() == "..") {
     throw vx::file_error("it names the file '" + name.string() +
                          "' outside its folder; put that beside it and give the name alone");

@@ -6,6 +6,8 @@
 #include <bzlib.h>
 #include <zlib.h>
 
+#include "storage/ratios.hpp"
+
 namespace storage {
 
 class Decoder {
@@ -101,14 +103,13 @@ Source::Source(std::shared_ptr<const File> file, int64_t start, Compression comp
 Source::~Source() = default;
 
 void Source::require_pixels(const vx_image_info& info) const {
-  constexpr long double best_deflate_ratio = 1032;
   const int64_t held = std::max<int64_t>(file_->size() - position_, 0) + std::ssize(unread_);
   const long double promised = promised_bytes(info);
-  const bool too_short =
-      compression_ == Compression::none
-          ? promised > held
-          : compression_ == Compression::deflate && promised > (held + 16) * best_deflate_ratio;
-  if (too_short) {
+  // The decoder may hold some bytes that it has not used yet.
+  constexpr long double in_decoder = 32;
+  const int64_t ratio =
+      compression_ == Compression::deflate ? best_deflate_ratio : best_bzip2_ratio;
+  if (promised > (decoder_ ? (held + in_decoder) * ratio : held)) {
     throw cut_short(held, promised);
   }
 }
@@ -149,7 +150,7 @@ void Source::read(char* data, int64_t bytes) {
 
 void Source::skip(int64_t bytes) {
   if (!decoder_) {
-    position_ += std::min(bytes, file_->size());
+    position_ += std::clamp<int64_t>(file_->size() - position_, 0, bytes);
     return;
   }
   std::string ignored;

@@ -28,7 +28,7 @@ auto from_companion(const fs::path& file, const Read& read) {
 }
 
 std::string text_of(const fs::path& file) {
-  return storage::File(file, O_RDONLY | O_NONBLOCK).contents();
+  return storage::File(file, O_RDONLY | O_NONBLOCK).description();
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "page.hpp"
 
+#include "storage/ratios.hpp"
+
 namespace tiff_format {
 namespace {
 
@@ -9,6 +11,34 @@ PageShape page_shape(const Handle& handle) {
           handle.tag<uint16_t>(TIFFTAG_SAMPLESPERPIXEL),
           handle.tag<uint16_t>(TIFFTAG_BITSPERSAMPLE),
           format == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : format};
+}
+
+/// 0 for a scheme that has no bound, such as fax or LERC.
+int64_t best_ratio(uint16_t compression) {
+  switch (compression) {
+    case COMPRESSION_NONE: return 1;
+    case COMPRESSION_PACKBITS: return storage::best_packbits_ratio;
+    case COMPRESSION_DEFLATE:
+    case COMPRESSION_ADOBE_DEFLATE: return storage::best_deflate_ratio;
+    case COMPRESSION_LZW: return storage::best_lzw_ratio;
+    case COMPRESSION_JPEG: return storage::best_jpeg_ratio;
+    case COMPRESSION_LZMA:
+    case COMPRESSION_ZSTD: return storage::best_zstd_ratio;
+    default: return 0;
+  }
+}
+
+uint32_t block_count(const Handle& handle, const Page& page) {
+  return page.tiled ? TIFFNumberOfTiles(handle.get()) : TIFFNumberOfStrips(handle.get());
+}
+
+/// A tile at the edge is whole, and the last strip is not.
+long double decoded_bytes(const Page& page, uint32_t block) {
+  const int64_t top =
+      block % vx::divide_up(page.shape.height, page.block_height) * page.block_height;
+  const int64_t rows =
+      page.tiled ? page.block_height : std::min(page.block_height, page.shape.height - top);
+  return 0.125L * page.block_width * rows * page.block_samples() * page.shape.bits;
 }
 
 std::string fault_in(const Handle& handle, const Page& page) {
@@ -33,7 +63,17 @@ std::string fault_in(const Handle& handle, const Page& page) {
   if (compression == COMPRESSION_NONE && 0.125L * width * height * samples * bits > size) {
     return cut_short();
   }
-  const uint32_t blocks = page.tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+  const int64_t ratio = best_ratio(compression);
+  if (ratio == 0 && decoded_bytes(page, 0) > 1 << 28) {
+    return vx::text(
+        "its strips or tiles are over 256 MiB, which is the limit for its compression "
+        "(scheme ",
+        compression, "); save it with LZW, Deflate or none");
+  }
+  const uint32_t blocks = block_count(handle, page);
+  if (blocks == 0) {
+    return "it is damaged: a page has too many strips or tiles to count";
+  }
   for (uint32_t block = 0; block < blocks; ++block) {
     const uint64_t start = TIFFGetStrileOffset(tiff, block);
     const uint64_t bytes = TIFFGetStrileByteCount(tiff, block);
@@ -42,6 +82,11 @@ std::string fault_in(const Handle& handle, const Page& page) {
     }
     if (start > size || bytes > size - start) {
       return cut_short();
+    }
+    // Some writers state wrong lengths for uncompressed strips, which libtiff reads all the same.
+    const uint64_t held = compression == COMPRESSION_NONE ? size - start : bytes;
+    if (ratio > 0 && decoded_bytes(page, block) > 1.0L * ratio * held) {
+      return storage::cut_short(static_cast<int64_t>(held), decoded_bytes(page, block)).what();
     }
   }
   return "";
@@ -121,11 +166,19 @@ Listing list_pages(const std::filesystem::path& path) {
                   {handle.tag<float>(TIFFTAG_XRESOLUTION), handle.tag<float>(TIFFTAG_YRESOLUTION)},
                   lsm_record(handle),
                   handle.file_size()};
+  // Each page has bytes of its own for what is kept of it here, though some may share a text.
+  constexpr int64_t shared_texts = 16;
+  int64_t unclaimed = handle.file_size();
   while (true) {
     Page& page = listing.pages.emplace_back(current_page(handle, file));
     if (std::string text = description_of(handle);
         text.starts_with('{') && text.find("\"shape\"") != std::string::npos) {
       page.array = std::move(text);
+    }
+    unclaimed -= std::ssize(page.array) / shared_texts + std::ssize(page.levels) +
+                 (page.fault.empty() ? block_count(handle, page) : 0);
+    if (unclaimed < 0) {
+      throw vx::file_error("it is damaged: its pages describe more than a file of its size holds");
     }
     if (TIFFLastDirectory(handle.get()) != 0) {
       return listing;

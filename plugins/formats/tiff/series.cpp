@@ -76,7 +76,7 @@ Series read_without_ome(const vx::File& file, const Listing& listing, const vx_s
 }
 
 Listing list_file(const std::filesystem::path& path) {
-  return storage::has_extension(path, ".ome") ? Listing{storage::File(path, O_RDONLY).contents()}
+  return storage::has_extension(path, ".ome") ? Listing{storage::File(path, O_RDONLY).description()}
                                               : list_pages(path);
 }
 

@@ -220,6 +220,11 @@ Array array_of(const Node& node, const std::vector<int>& axes) {
   array.axes = axes;
   array.shape = lengths_of(node.array.at("shape"), axes, "shape");
   (node.version_3 ? parse_version_3 : parse_version_2)(node.array, array);
+  constexpr size_t most_codecs = 16;
+  if (array.codecs.size() + (array.sharding ? array.sharding->index_codecs.size() : 0) >
+      most_codecs) {
+    throw vx::file_error(vx::text("its metadata lists more than ", most_codecs, " codecs"));
+  }
   if (array.chunk_bytes() > largest_chunk_bytes) {
     throw vx::file_error(vx::text("its chunks of ", array.chunk_bytes(),
                                   " bytes are too large; rechunk it to 2 GB or less"));

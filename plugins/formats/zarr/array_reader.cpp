@@ -30,6 +30,16 @@ std::string read_range(const storage::File& file, uint64_t offset, uint64_t size
   return bytes;
 }
 
+/// It refuses far more bytes than any codecs make of a chunk, before it reads them.
+std::string read_chunk(const Array& array, const storage::File& file, uint64_t offset,
+                       uint64_t size) {
+  if (size > 2 * encoded_limit(array.chunk_bytes()) && std::cmp_less_equal(size, file.size())) {
+    throw vx::file_error(
+        vx::text("it holds ", size, " bytes, and the metadata promises ", array.chunk_bytes()));
+  }
+  return read_range(file, offset, size);
+}
+
 void swap_bytes(std::string& bytes, vx_type type) {
   vx::with_type(type, [&]<class T>(T) {
     for (auto element = bytes.begin(); element != bytes.end(); element += sizeof(T)) {
@@ -98,7 +108,7 @@ std::optional<std::string> ArrayReader::stored(const PerAxis& cell, const Indice
   const fs::path path = array_.folder / array_.key(file_of(cell));
   if (!array_.sharding) {
     const auto file = open_if_present(path);
-    return file ? std::optional(read_range(*file, 0, file->size())) : std::nullopt;
+    return file ? std::optional(read_chunk(array_, *file, 0, file->size())) : std::nullopt;
   }
   const std::vector<uint64_t>& index = indices.at(file_of(cell));
   int64_t entry = 0;
@@ -108,7 +118,7 @@ std::optional<std::string> ArrayReader::stored(const PerAxis& cell, const Indice
   if (index.empty() || (index[entry] == UINT64_MAX && index[entry + 1] == UINT64_MAX)) {
     return std::nullopt;
   }
-  return read_range(storage::File(path, O_RDONLY), index[entry], index[entry + 1]);
+  return read_chunk(array_, storage::File(path, O_RDONLY), index[entry], index[entry + 1]);
 }
 
 ArrayReader::Chunk ArrayReader::decoded(const PerAxis& cell, const Indices& indices) const {

@@ -10,6 +10,8 @@
 
 #include <voxloom/sdk/file.hpp>
 
+#include "storage/ratios.hpp"
+
 namespace zarr {
 namespace {
 
@@ -70,7 +72,8 @@ void strip_checksum(std::string& bytes) {
 
 std::string from_blosc(std::string_view bytes, size_t limit) {
   size_t size = 0;
-  if (blosc_cbuffer_validate(bytes.data(), bytes.size(), &size) != 0 || size > limit) {
+  if (blosc_cbuffer_validate(bytes.data(), bytes.size(), &size) != 0 || size > limit ||
+      size > bytes.size() * storage::best_zstd_ratio) {
     throw damaged("blosc");
   }
   std::string result(size, '\0');
@@ -81,8 +84,7 @@ std::string from_blosc(std::string_view bytes, size_t limit) {
 }
 
 std::string from_zstd(std::string_view bytes, size_t limit) {
-  constexpr size_t best_ratio = ZSTD_BLOCKSIZE_MAX / 4;
-  std::string result(std::min(limit, bytes.size() * best_ratio), '\0');
+  std::string result(std::min(limit, bytes.size() * storage::best_zstd_ratio), '\0');
   const size_t size = ZSTD_decompress(result.data(), result.size(), bytes.data(), bytes.size());
   if (ZSTD_isError(size) != 0) {
     throw damaged("zstd");
@@ -93,11 +95,10 @@ std::string from_zstd(std::string_view bytes, size_t limit) {
 
 /// Writers confuse gzip and zlib, so the bytes decide which it is.
 std::string from_deflate(std::string_view bytes, size_t limit) {
-  constexpr size_t best_ratio = 1032;
   const bool gzip = bytes.starts_with("\x1f\x8b");
   const auto inflate = gzip ? libdeflate_gzip_decompress : libdeflate_zlib_decompress;
   const auto state = owned(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  std::string result(std::min(limit, bytes.size() * best_ratio), '\0');
+  std::string result(std::min(limit, bytes.size() * storage::best_deflate_ratio), '\0');
   size_t size = 0;
   if (inflate(state.get(), bytes.data(), bytes.size(), result.data(), result.size(), &size) !=
       LIBDEFLATE_SUCCESS) {
@@ -106,9 +107,6 @@ std::string from_deflate(std::string_view bytes, size_t limit) {
   result.resize(size);
   return result;
 }
-
-/// No less than any codec makes of `size` bytes.
-size_t encoded_limit(size_t size) { return size + size / 64 + 1024; }
 
 /// The size of the result, or 0 after a failure.
 size_t compress(Codec codec, std::string_view bytes, int64_t element_bytes, std::string& result) {
@@ -132,6 +130,8 @@ size_t compress(Codec codec, std::string_view bytes, int64_t element_bytes, std:
 }
 
 }  // namespace
+
+size_t encoded_limit(size_t size) { return size + size / 64 + 1024; }
 
 std::string decode(const std::vector<Codec>& codecs, std::string bytes, int64_t size) {
   const size_t limit = encoded_limit(size);

@@ -14,6 +14,9 @@ inline constexpr int blosc_level = 1;
 inline constexpr int zstd_level = 1;
 inline constexpr int gzip_level = 1;
 
+/// No less than any codec makes of `size` bytes.
+size_t encoded_limit(size_t size);
+
 /// Undoes `codecs`, last first. Fails unless that gives `size` bytes.
 std::string decode(const std::vector<Codec>& codecs, std::string bytes, int64_t size);
 /// For blosc, zstd and gzip.

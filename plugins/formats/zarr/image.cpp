@@ -19,7 +19,8 @@ const Json& ome(const Node& node, const char* name) {
 
 Node child(const Node& parent, const Json& name, Files& files) {
   const fs::path path = name.get<std::string>();
-  if (path.is_absolute() || std::ranges::count(path, fs::path("..")) > 0) {
+  if (path.is_absolute() || path.native().find('\0') != std::string::npos ||
+      std::ranges::count(path, fs::path("..")) > 0) {
     throw vx::file_error(vx::text("its metadata names ", name.dump(), ", outside its folder"));
   }
   if (!has_metadata(parent.folder / path)) {
@@ -29,8 +30,13 @@ Node child(const Node& parent, const Json& name, Files& files) {
 }
 
 /// Adds the folders of the images at or below a node. A plate may lack wells that it lists.
-void find_images(const Node& node, int depth, Files& images, Files& files) {
+void find_images(const Node& node, int depth, std::set<fs::path>& seen, Files& images,
+                 Files& files) {
   constexpr int deepest = 6;
+  // Links may lead in circles.
+  if (!seen.insert(fs::canonical(node.folder)).second) {
+    return;
+  }
   if (!node.array.is_null() || !ome(node, "multiscales").empty()) {
     images.push_back(node.folder);
     return;
@@ -45,14 +51,15 @@ void find_images(const Node& node, int depth, Files& images, Files& files) {
     }
   }
   for (const auto& [length, name] : names) {
-    find_images(Node(node.folder / name, files), depth + 1, images, files);
+    find_images(Node(node.folder / name, files), depth + 1, seen, images, files);
   }
 }
 
 Node only_image(const fs::path& folder, Files& files) {
   constexpr size_t most_listed = 24;
   Files images;
-  find_images(Node(folder, files), 0, images, files);
+  std::set<fs::path> seen;
+  find_images(Node(folder, files), 0, seen, images, files);
   if (images.empty()) {
     throw vx::file_error("it is a Zarr group that holds no image");
   }

@@ -7,6 +7,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Python writes NaN and Infinity bare, which JSON does not allow. And copying and printing JSON
+/// recurse, so its depth needs a limit.
+std::string prepared(std::string_view text) {
+  constexpr int most_levels = 64;
+  constexpr std::array<std::string_view, 3> words = {"NaN", "Infinity", "-Infinity"};
+  std::string result;
+  int depth = 0;
+  bool quoted = false;
+  while (!text.empty()) {
+    const char letter = text[0];
+    const auto* word = std::ranges::find_if(words, [&](auto one) { return text.starts_with(one); });
+    const bool is_bare = !quoted && word != words.end();
+    const std::string_view taken = is_bare ? *word : text.substr(0, letter == '\\' ? 2 : 1);
+    result.append(is_bare ? 1 : 0, '"').append(taken).append(is_bare ? 1 : 0, '"');
+    text.remove_prefix(taken.size());
+    quoted = quoted != (letter == '"');
+    depth += !quoted && (letter == '[' || letter == '{') ? 1 : 0;
+    depth -= !quoted && (letter == ']' || letter == '}') ? 1 : 0;
+    if (depth > most_levels) {
+      throw vx::file_error(vx::text("its values are nested more than ", most_levels, " deep"));
+    }
+  }
+  return result;
+}
+
 /// Null if there is no such file.
 Json read_json(const fs::path& path, std::vector<fs::path>& files) {
   if (!fs::is_regular_file(path)) {
@@ -14,20 +39,8 @@ Json read_json(const fs::path& path, std::vector<fs::path>& files) {
   }
   files.push_back(path);
   const std::string name = (path.parent_path().filename() / path.filename()).string();
-  // Copying and printing JSON recurse, so its depth needs a limit.
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) { return depth < 64; };
   try {
-    std::string text = storage::File(path, O_RDONLY).contents();
-    // Python writes these words bare, which JSON does not allow.
-    for (const std::string word : {"NaN", "Infinity", "-Infinity"}) {
-      for (size_t at = 0; (at = text.find(word, at)) != std::string::npos; at += word.size()) {
-        const size_t before = at > 0 ? text.find_last_not_of(" \t\r\n", at - 1) : std::string::npos;
-        if (before != std::string::npos && before > 0 && text.compare(before - 1, 2, "\":") == 0) {
-          text.replace(at, word.size(), '"' + word + '"');
-        }
-      }
-    }
-    return Json::parse(text, limit_depth);
+    return Json::parse(prepared(storage::File(path, O_RDONLY).description()));
   } catch (const Json::exception& error) {
     throw vx::file_error(vx::text(name, " is not valid JSON: ", error.what()));
   } catch (const vx::Error& error) {

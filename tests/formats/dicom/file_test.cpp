@@ -141,7 +141,7 @@ TEST_F(DicomFile, FramesAreTimeInALoopAndOtherwiseZ) {
 }
 
 TEST_F(DicomFile, AHeaderThatPromisesTooMuchIsRefused) {
-  EXPECT_THAT(read_error(put("a.dcm", DataSet::image().frames(2'000'000'000).file())),
+  EXPECT_THAT(read_error(put("a.dcm", DataSet::image().frames(900'000).file())),
               HasSubstr("cut short"));
   EXPECT_THAT(read_error(put("a.dcm", DataSet::image().bits(16, 17).file())),
               HasSubstr("17 of 16"));

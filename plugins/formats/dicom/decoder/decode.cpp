@@ -10,6 +10,7 @@
 #include "decoder/attributes.hpp"
 #include "decoder/decoder.hpp"
 #include "storage/file.hpp"
+#include "storage/ratios.hpp"
 
 namespace dicom {
 namespace {
@@ -59,18 +60,17 @@ void require_size(const gdcm::Bitmap& bitmap, const std::string& compressed) {
   throw vx::file_error(vx::text("GDCM cannot decode its transfer syntax, ", syntax.GetString()));
 }
 
-std::string decompressed(const Request& request) {
-  const storage::File file(request.path, O_RDONLY);
+std::string joined(const std::string& path, std::span<const Range> ranges) {
+  const storage::File file(path, O_RDONLY);
   std::string compressed;
-  for (const Range& range : request.ranges) {
+  for (const Range& range : ranges) {
     compressed.resize(compressed.size() + range.size);
     file.read(range.offset, compressed.data() + compressed.size() - range.size, range.size);
   }
-  const Encoding& encoding = request.encoding;
-  if (encoding.transfer_syntax == gdcm::TransferSyntax::RLELossless) {
-    return decode_rle(compressed, encoding);
-  }
-  gdcm::Bitmap bitmap;
+  return compressed;
+}
+
+void describe_bitmap(const Encoding& encoding, gdcm::Bitmap& bitmap) {
   bitmap.SetNumberOfDimensions(2);
   bitmap.SetColumns(encoding.columns);
   bitmap.SetRows(encoding.rows);
@@ -80,6 +80,16 @@ std::string decompressed(const Request& request) {
   bitmap.SetPhotometricInterpretation(
       static_cast<gdcm::PhotometricInterpretation::PIType>(encoding.photometric));
   bitmap.SetTransferSyntax(static_cast<gdcm::TransferSyntax::TSType>(encoding.transfer_syntax));
+}
+
+std::string decompressed(const Request& request) {
+  const std::string compressed = joined(request.path, request.ranges);
+  const Encoding& encoding = request.encoding;
+  if (encoding.transfer_syntax == gdcm::TransferSyntax::RLELossless) {
+    return decode_rle(compressed, encoding);
+  }
+  gdcm::Bitmap bitmap;
+  describe_bitmap(encoding, bitmap);
   require_size(bitmap, compressed);
 
   gdcm::Fragment fragment;
@@ -123,6 +133,22 @@ std::string_view whole_pixel_data(const std::string& path) {
     }
   }
   throw vx::file_error("it ends before its pixels");
+}
+
+void check_first_frame(const std::string& path, const Header& header) {
+  const Encoding& encoding = header.encoding;
+  const auto ranges = std::span(header.ranges).first(header.frames[0].range_count);
+  const int64_t held = ranges.back().offset + ranges.back().size - ranges.front().offset;
+  // A frame that takes a usual share of its size is checked when it is decoded.
+  if (encoding.frame_bytes() <= storage::best_packbits_ratio * held) {
+    return;
+  }
+  if (encoding.transfer_syntax == gdcm::TransferSyntax::RLELossless) {
+    throw storage::cut_short(held, encoding.frame_bytes());
+  }
+  gdcm::Bitmap bitmap;
+  describe_bitmap(encoding, bitmap);
+  require_size(bitmap, joined(path, ranges));
 }
 
 std::string decode(const Request& request) {

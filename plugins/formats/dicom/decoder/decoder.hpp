@@ -18,6 +18,9 @@ void locate_frames(const std::string& path, int64_t offset, int64_t count, Heade
 /// For Storage::whole: the value of the pixel data, valid until the next call.
 std::string_view whole_pixel_data(const std::string& path);
 
+/// Throws if the first compressed frame is not of the size that the header promises.
+void check_first_frame(const std::string& path, const Header& header);
+
 /// The samples of one frame, in the machine's byte order.
 std::string decode(const Request& request);
 std::string decode_rle(std::string_view compressed, const Encoding& encoding);

@@ -139,6 +139,11 @@ int64_t frame_count(const Attributes& file) {
   if (count < 0 || count > INT32_MAX) {
     throw vx::file_error("its number of frames is damaged: " + printable(file, Tag::frame_count));
   }
+  constexpr int most_frames = 1'000'000;
+  if (count > most_frames) {
+    throw vx::file_error(vx::text("its header promises ", printable(file, Tag::frame_count),
+                                  " frames, and the limit is ", most_frames));
+  }
   return std::max<int64_t>(static_cast<int64_t>(count), 1);
 }
 

@@ -72,6 +72,7 @@ void locate_frames(const std::string& path, int64_t offset, int64_t count, Heade
   }
   if (encoding.storage == Storage::fragments) {
     locate_fragments(file, offset, count, header);
+    check_first_frame(path, header);
     return;
   }
   const int64_t held = std::min<int64_t>(stated, file.size() - offset);

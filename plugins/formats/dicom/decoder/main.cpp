@@ -10,6 +10,7 @@
 
 #include "decoder/decoder.hpp"
 #include "storage/file.hpp"
+#include "storage/ratios.hpp"
 
 namespace {
 
@@ -17,11 +18,10 @@ size_t largest_allocation = SIZE_MAX;
 
 /// GDCM allocates and fills whatever a damaged length says, and can loop for ever.
 void limit_work(const dicom::Request& request) {
-  constexpr int64_t best_deflate_ratio = 1032;
   const storage::File file(request.path, O_RDONLY);
   const bool deflated = file.head(2048).find("1.2.840.10008.1.2.1.99") != std::string::npos;
   const int64_t bytes =
-      file.size() * (deflated ? best_deflate_ratio : 1) + request.encoding.frame_bytes();
+      file.size() * (deflated ? storage::best_deflate_ratio : 1) + request.encoding.frame_bytes();
   largest_allocation = (16 << 20) + 64 * std::min<int64_t>(bytes, 1 << 20) + 8 * bytes;
   const itimerval processor_time = {{}, {10 + (bytes >> 20), 0}};
   setitimer(ITIMER_PROF, &processor_time, nullptr);

@@ -4,6 +4,7 @@
 #include <voxloom/sdk/file.hpp>
 
 #include "decoder/decoder.hpp"
+#include "storage/ratios.hpp"
 
 namespace dicom {
 namespace {
@@ -35,7 +36,6 @@ void unpack(std::string_view segment, char* target, int64_t count, int64_t step)
 
 std::string decode_rle(std::string_view compressed, const Encoding& encoding) {
   constexpr int64_t header_bytes = 64;
-  constexpr int64_t best_ratio = 64;
   const int64_t size = std::ssize(compressed);
   const auto word = [&](int64_t index) {
     int64_t value = 0;
@@ -47,7 +47,7 @@ std::string decode_rle(std::string_view compressed, const Encoding& encoding) {
   const int64_t bytes = encoding.sample_bytes();
   const int64_t segments = encoding.samples * bytes;
   if (size < header_bytes || 4 * segments >= header_bytes || word(0) != segments ||
-      encoding.frame_bytes() > best_ratio * size) {
+      encoding.frame_bytes() > storage::best_packbits_ratio * size) {
     throw damaged();
   }
   std::string samples(encoding.frame_bytes(), '\0');
