@@ -20,7 +20,7 @@ void try_record(const std::string& bytes) {
   const PipelineFile file = parse_pipeline(start_of("", "{inputs: {a: a}, outputs: {a: b}}"));
   Record record(file, {{}, {folder() / "a"}}, {{Pattern("b", folder())}});
   record.note_companions({{}});
-  record.save({}, {});
+  record.save({}, {}, *fuzz::services());
   const fs::path records = folder() / ".voxloom-resume";
   const std::string key = "\"a\" \"../b\"\n";
   const std::string sound = read_entry(records, key);
