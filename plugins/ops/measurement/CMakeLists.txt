@@ -3,5 +3,5 @@ voxloom_bundled_plugin(ops_measurement
   SOURCES agreement.cpp measure.cpp moments.cpp moments_host.cpp moments_kernel.cpp pairs.cpp
     plugin.cpp points.cpp records.cpp row_runs.cpp runs.cpp shape.cpp
   KERNELS runs.kernel
-  GPU_KERNELS measure.kernel
-  LIBRARIES Boost::headers voxloom_vector_code)
+  GPU_KERNELS measure.kernel used_records.kernel
+  LIBRARIES Boost::headers hwy::hwy_contrib voxloom_vector_code)

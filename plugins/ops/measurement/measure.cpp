@@ -9,7 +9,11 @@ namespace {
 using Rows = std::span<const Moments>;
 
 long double centroid(const Moments& row, int axis) {
-  return static_cast<long double>(row.index_sums[axis]) / row.voxels;
+  const Wide sum = row.index_sums[axis];
+  // The processor converts 64 bits by itself.
+  return (sum <= INT64_MAX ? static_cast<long double>(static_cast<int64_t>(sum))
+                           : static_cast<long double>(sum)) /
+         row.voxels;
 }
 
 void add_places(vx::TableBuilder& table, Rows rows, const vx_image_info& image) {
@@ -28,7 +32,8 @@ void add_places(vx::TableBuilder& table, Rows rows, const vx_image_info& image) 
   for_each_axis("position_", [&](const Moments& row, int axis) {
     long double position = image.origin[axis];
     for (int along = 0; along < vx::spatial_rank(image); ++along) {
-      position += image.direction[3 * axis + along] * image.spacing[along] * centroid(row, along);
+      const double step = image.direction[3 * axis + along] * image.spacing[along];
+      position += step != 0 ? step * centroid(row, along) : 0;
     }
     return position;
   });

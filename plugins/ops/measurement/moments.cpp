@@ -1,5 +1,7 @@
 #include "moments.hpp"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 namespace measurement {
 
 void Moments::add(const Moments& other) {
@@ -23,16 +25,21 @@ void Moments::add(const Moments& other) {
 }
 
 std::vector<Moments> combined(const std::vector<std::span<const Moments>>& lists) {
-  std::vector<std::pair<uint64_t, const Moments*>> order;
+  std::vector<const Moments*> all;
+  // A label, and below it a place in `all`.
+  std::vector<uint64_t> order;
   for (const auto& list : lists) {
     for (const Moments& moments : list) {
-      order.emplace_back(moments.label, &moments);
+      order.push_back(moments.label << 32U | all.size());
+      all.push_back(&moments);
     }
   }
-  std::ranges::stable_sort(order, {}, &std::pair<uint64_t, const Moments*>::first);
+  hwy::Sorter()(order.data(), order.size(), hwy::SortAscending());
   std::vector<Moments> result;
-  for (const auto& [label, moments] : order) {
-    if (result.empty() || result.back().label != label) {
+  result.reserve(order.size());
+  for (const uint64_t key : order) {
+    const Moments* moments = all[key & UINT32_MAX];
+    if (result.empty() || result.back().label != moments->label) {
       result.push_back(*moments);
     } else {
       result.back().add(*moments);

@@ -1,6 +1,8 @@
 // Tables from the single voxels of a mask: the voxels themselves, and distances between surfaces.
 #include <numeric>
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <voxloom/sdk/table.hpp>
 
 #include "runs.hpp"
@@ -24,14 +26,21 @@ void find_points(const vx::Call& call, const vx::StateWriter& state) {
 
 template <class Item>
 void concatenate(const vx::Step&, vx::States states, bool, const vx::StateWriter& merged) {
-  merged.put_array(all_of<Item>(states));
+  if (states.size() == 1) {
+    merged.put_array(vx::StateReader(states[0]).get_array<Item>());
+  } else {
+    merged.put_array(all_of<Item>(states));
+  }
 }
 
 void list_points(const vx::Call& call) {
   const vx_image_info& image = call.input();
-  std::vector<Point> points = all_of<Point>(std::array{call.state()});
+  std::span<const Point> points = vx::StateReader(call.state()).get_array<Point>();
+  std::vector<Point> sorted;
   if (!std::ranges::is_sorted(points, {}, &Point::key)) {
-    std::ranges::sort(points, {}, &Point::key);
+    sorted.assign(points.begin(), points.end());
+    std::ranges::sort(sorted, {}, &Point::key);
+    points = sorted;
   }
   vx::TableBuilder table;
   for (int axis = 0; axis < vx::spatial_rank(image); ++axis) {
@@ -64,10 +73,10 @@ void find_distances(const vx::Call& call, const vx::StateWriter& state) {
 
 void summarise_distances(const vx::Call& call) {
   std::vector<double> distances = all_of<double>(std::array{call.state()});
+  hwy::Sorter()(distances.data(), distances.size(), hwy::SortAscending());
   if (distances.empty()) {
     distances = {no_value};
   }
-  std::ranges::sort(distances);
   const double place = 0.95 * static_cast<double>(distances.size() - 1);
   const double below = distances[static_cast<size_t>(place)];
   const double above = distances[static_cast<size_t>(std::ceil(place))];

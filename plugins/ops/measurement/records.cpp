@@ -7,8 +7,8 @@
 namespace measurement {
 namespace {
 
-/// It holds a count times a sum of squared doubles, and never allocates.
-using Long = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<4352, 4352>>;
+template <unsigned bits>
+using Long = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<bits, bits>>;
 
 UnsignedWide wide_at(const uint32_t* words, int64_t count) {
   UnsignedWide number = 0;
@@ -18,40 +18,40 @@ UnsignedWide wide_at(const uint32_t* words, int64_t count) {
   return number;
 }
 
-Long long_at(const uint32_t* words, int64_t count) {
-  Long number;
+template <class Number>
+Number long_at(const uint32_t* words, int64_t count) {
+  Number number;
   import_bits(number, words, words + count, 32, false);
   return number;
 }
 
 /// Its leading 64 bits times 2 to the `exponent`.
-long double scaled(const Long& number, int64_t exponent) {
+template <class Number>
+long double scaled(Number number, int64_t exponent) {
   if (number.is_zero()) {
     return 0;
   }
-  const Long magnitude = abs(number);
-  const int64_t dropped = std::max<int64_t>(msb(magnitude), 63) - 63;
-  const auto leading = static_cast<long double>(static_cast<uint64_t>(magnitude >> dropped));
-  return std::ldexp(leading * number.sign(), static_cast<int>(exponent + dropped));
+  const int sign = number.sign();
+  number.backend().sign(false);
+  const int64_t dropped = std::max<int64_t>(msb(number), 63) - 63;
+  number >>= dropped;
+  const long double leading = sign * static_cast<long double>(static_cast<uint64_t>(number));
+  const auto power = static_cast<int>(exponent + dropped);
+  // The function for long doubles is several times slower.
+  return std::abs(power) < 1000 ? leading * std::ldexp(1.0, power) : std::ldexp(leading, power);
 }
 
-void add_words(uint32_t* sum, const uint32_t* term, int64_t count) {
-  uint64_t carry = 0;
-  for (int64_t word = 0; word < count; ++word) {
-    carry += uint64_t{sum[word]} + term[word];
-    sum[word] = static_cast<uint32_t>(carry);
-    carry >>= 32;
-  }
-}
-
-/// No sum overflows its words, so they all add as one number. Only pixels of at most 32 bits have
-/// several records, and their least and greatest values take one word.
-void absorb(uint32_t* record, const uint32_t* other, const Layout& layout) {
-  add_words(record + RECORD_VOXELS, other + RECORD_VOXELS, RECORD_FIRST - RECORD_VOXELS);
-  for (int word = RECORD_FIRST; word < RECORD_SUMS; ++word) {
-    record[word] = std::max(record[word], other[word]);
-  }
-  add_words(record + RECORD_SUMS, other + RECORD_SUMS, 4 * layout.sum_words);
+/// A Number holds a count times a sum of squares.
+template <class Number>
+void read_real_sums(const uint32_t* sums, const Layout& layout, Moments& moments) {
+  const int64_t words = layout.sum_words;
+  auto sum = long_at<Number>(sums, words);
+  sum -= long_at<Number>(sums + words, words);
+  auto spread = long_at<Number>(sums + 2 * words, 2 * words);
+  spread *= moments.values;
+  spread -= sum * sum;
+  moments.sum = scaled(sum, layout.unit_exponent);
+  moments.spread = scaled(spread, 2 * layout.unit_exponent) / moments.values;
 }
 
 double value_with_order(vx_type type, uint64_t order) {
@@ -82,10 +82,8 @@ void read_values(const uint32_t* record, const Layout& layout, Moments& moments)
     moments.whole_squares = wide_at(sums + 2 * words, 2 * words);
     return;
   }
-  const Long sum = long_at(sums, words) - long_at(sums + words, words);
-  const Long spread = long_at(sums + 2 * words, 2 * words) * moments.values - sum * sum;
-  moments.sum = scaled(sum, layout.unit_exponent);
-  moments.spread = scaled(spread, 2 * layout.unit_exponent) / moments.values;
+  (layout.type == VX_FLOAT64 ? read_real_sums<Long<4352>> : read_real_sums<Long<704>>)(sums, layout,
+                                                                                       moments);
 }
 
 Moments read_record(const uint32_t* record, const vx_region& region) {
@@ -112,30 +110,17 @@ Layout layout_for(vx_type type) {
   });
 }
 
-void read_records(const vx::Call& call, const Layout& layout, std::span<uint32_t> table,
+void read_records(const vx::Call& call, const Layout& layout, std::span<const uint32_t> table,
                   std::vector<Moments>& found) {
-  std::vector<std::pair<uint32_t, uint32_t*>> records;
-  for (size_t start = 0; start < table.size(); start += layout.record_words()) {
-    if (table[start + RECORD_LABEL] != 0) {
-      records.emplace_back(table[start + RECORD_LABEL], &table[start]);
-    }
-  }
-  std::ranges::sort(records);
-  std::vector<uint32_t*> whole;
-  for (const auto& [label, record] : records) {
-    if (!whole.empty() && whole.back()[RECORD_LABEL] == label) {
-      absorb(whole.back(), record, layout);
-    } else {
-      whole.push_back(record);
-    }
-  }
-  found.resize(found.size() + whole.size());
-  const std::span added = std::span(found).last(whole.size());
-  vx::parallel_ranges(call.host(), std::ssize(whole), 1024, [&](int64_t first, int64_t last, int) {
+  const int64_t count = std::ssize(table) / layout.record_words();
+  found.resize(found.size() + count);
+  const std::span added = std::span(found).last(count);
+  vx::parallel_ranges(call.host(), count, 1024, [&](int64_t first, int64_t last, int) {
     for (int64_t index = first; index < last; ++index) {
-      added[index] = read_record(whole[index], call.region());
+      const uint32_t* record = &table[index * layout.record_words()];
+      added[index] = read_record(record, call.region());
       if (call.input_count() > 1) {
-        read_values(whole[index], layout, added[index]);
+        read_values(record, layout, added[index]);
       }
     }
   });

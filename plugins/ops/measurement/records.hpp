@@ -18,8 +18,8 @@ struct Layout {
 
 Layout layout_for(vx_type type);
 
-/// Appends an entry for each label of the table, which it spoils.
-void read_records(const vx::Call& call, const Layout& layout, std::span<uint32_t> table,
+/// Appends an entry for each record.
+void read_records(const vx::Call& call, const Layout& layout, std::span<const uint32_t> table,
                   std::vector<Moments>& found);
 
 }  // namespace measurement
