@@ -69,10 +69,6 @@ void run(const vx::Call& call) {
   const double steps_per_value = range_steps / (range_sigmas * call.number("range_sigma"));
   const Padded padded(call, radius_of(call));
   const BilateralTaps taps = taps_of(call, padded);
-  if (call.native() && type == VX_FLOAT32) {
-    bilateral_on_host(call, padded, taps, steps_per_value);
-    return;
-  }
   std::vector<double> starts;
   std::vector<double> likeness;
   for (int level = 0; level <= range_steps; ++level) {
@@ -81,6 +77,11 @@ void run(const vx::Call& call) {
     likeness.push_back(std::exp(-std::pow(level * range_sigmas / range_steps, 2) / 2));
   }
   likeness.back() = 0;
+  if (call.native() && type == VX_FLOAT32) {
+    bilateral_on_host(call, padded, taps,
+                      {static_cast<float>(steps_per_value), {starts.begin(), starts.end()}});
+    return;
+  }
   const int64_t count = tap_count(call);
   const int64_t kept = count > most_turns ? vx::element_count(call.region()) : 1;
   const auto sums = call.scratch<std::byte>(kept * vx::type_bytes(type));
@@ -136,7 +137,7 @@ vx::Operation bilateral() {
                 return vx::with_halo(region, radius_of(step), step.choice("border"));
               },
           .scratch_bytes = scratch_bytes,
-          .cost = [](const vx::Step& step) { return static_cast<double>(tap_count(step)); },
+          .cost = [](const vx::Step& step) { return 1.3 * static_cast<double>(tap_count(step)); },
           .run = run};
 }
 

@@ -29,11 +29,11 @@ HWY_INLINE hn::Vec<D> likeness_of(D tag, hn::Vec<D> level) {
   return hn::IfThenElseZero(hn::Lt(level, hn::Set(tag, range_steps)), power);
 }
 
-/// The step of a difference. ITK multiplies in double precision, and so does this where a float's
-/// product lies too near the start of a step to tell.
+/// The step of a difference. Where a float's product lies too near the start of a step to tell, as
+/// it often does for whole numbers, the exact `starts` decide.
 template <class D>
-HWY_INLINE hn::Vec<D> level_of(D tag, hn::Vec<D> difference, double steps_per_value) {
-  const auto factor = hn::Set(tag, static_cast<float>(steps_per_value));
+HWY_INLINE hn::Vec<D> level_of(D tag, hn::Vec<D> difference, const BilateralSteps& range) {
+  const auto factor = hn::Set(tag, range.per_value);
   const auto beyond = hn::Set(tag, range_steps + 0.5F);
   const auto product = hn::Mul(hn::Abs(difference), factor);
   const auto steps = hn::IfThenElse(hn::Lt(product, beyond), product, beyond);
@@ -41,24 +41,20 @@ HWY_INLINE hn::Vec<D> level_of(D tag, hn::Vec<D> difference, double steps_per_va
   if (HWY_LIKELY(hn::AllTrue(tag, hn::Le(level, hn::Mul(steps, hn::Set(tag, 1 - 3e-7F)))))) {
     return level;
   }
-  std::array<float, hn::MaxLanes(tag)> each;
-  hn::StoreU(hn::Abs(difference), tag, each.data());
-  for (float& gap : each) {
-    const double exact = gap * steps_per_value;
-    gap = exact < range_steps ? static_cast<float>(static_cast<int>(exact)) : range_steps;
-  }
-  return hn::LoadU(tag, each.data());
+  const auto start =
+      hn::GatherIndex(tag, range.starts.data(), hn::ConvertTo(hn::RebindToSigned<D>(), level));
+  return hn::Sub(level, hn::IfThenElseZero(hn::Lt(hn::Abs(difference), start), hn::Set(tag, 1)));
 }
 
 template <class D>
 void filter_vector(D tag, const float* centres, std::span<const int32_t> offsets,
-                   const float* nearness, double steps_per_value, float* results) {
+                   const float* nearness, const BilateralSteps& range, float* results) {
   const auto own = hn::LoadU(tag, centres);
   auto sum = hn::Zero(tag);
   auto weights = hn::Zero(tag);
   for (const int32_t offset : offsets) {
     const auto difference = hn::Sub(hn::LoadU(tag, centres + offset), own);
-    const auto likeness = likeness_of(tag, level_of(tag, difference, steps_per_value));
+    const auto likeness = likeness_of(tag, level_of(tag, difference, range));
     const auto weight = hn::Mul(hn::Set(tag, *nearness++), likeness);
     sum = hn::MulAdd(weight, difference, sum);
     weights = hn::Add(weights, weight);
@@ -67,16 +63,15 @@ void filter_vector(D tag, const float* centres, std::span<const int32_t> offsets
 }
 
 void filter_piece(const float* centres, std::span<const int32_t> offsets, const float* nearness,
-                  double steps_per_value, int64_t count, float* results) {
+                  const BilateralSteps& range, int64_t count, float* results) {
   const hn::CappedTag<float, 16> tag;
   const auto lanes = static_cast<int64_t>(hn::Lanes(tag));
   for (int64_t x = 0; x < count; x += count < lanes ? 1 : lanes) {
     if (count < lanes) {
-      filter_vector(hn::CappedTag<float, 1>(), centres + x, offsets, nearness, steps_per_value,
-                    results + x);
+      filter_vector(hn::CappedTag<float, 1>(), centres + x, offsets, nearness, range, results + x);
     } else {
       const int64_t first = std::min(x, count - lanes);
-      filter_vector(tag, centres + first, offsets, nearness, steps_per_value, results + first);
+      filter_vector(tag, centres + first, offsets, nearness, range, results + first);
     }
   }
 }
@@ -91,7 +86,7 @@ namespace filters {
 HWY_EXPORT(filter_piece);
 
 void bilateral_on_host(const vx::Call& call, const Padded& padded, const BilateralTaps& taps,
-                       double steps_per_value) {
+                       const BilateralSteps& range) {
   constexpr int64_t piece = 1024;
   const std::vector<float> nearness(taps.weights.begin(), taps.weights.end());
   const int64_t* extent = call.region().extent;
@@ -106,8 +101,8 @@ void bilateral_on_host(const vx::Call& call, const Padded& padded, const Bilater
       const int64_t count = std::min(piece, extent[VX_X] - x);
       const float* centres = corner + padded.offset({x, row % extent[VX_Y], row / extent[VX_Y]});
       writer.write(row * extent[VX_X] + x, count, spare.data(), [&](float* results) {
-        HWY_DYNAMIC_DISPATCH(filter_piece)(centres, taps.offsets, nearness.data(), steps_per_value,
-                                           count, results);
+        HWY_DYNAMIC_DISPATCH(filter_piece)(centres, taps.offsets, nearness.data(), range, count,
+                                           results);
       });
     }
   });

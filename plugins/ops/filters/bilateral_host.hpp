@@ -9,12 +9,18 @@ namespace filters {
 inline constexpr double range_sigmas = 4;
 inline constexpr int range_steps = 100;
 
+struct BilateralSteps {
+  float per_value;
+  /// The least difference in each step, up to `range_steps`.
+  std::vector<float> starts;
+};
+
 struct BilateralTaps {
   std::vector<int32_t> offsets;
   std::vector<double> weights;
 };
 
 void bilateral_on_host(const vx::Call& call, const Padded& padded, const BilateralTaps& taps,
-                       double steps_per_value);
+                       const BilateralSteps& range);
 
 }  // namespace filters
