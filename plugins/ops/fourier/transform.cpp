@@ -3,8 +3,11 @@
 #include <bit>
 #include <numbers>
 
+#include <voxloom/sdk/passes.hpp>
+
 #include "butterflies.kernel.h"
 #include "modulate.kernel.h"
+#include "whole_lines.kernel.h"
 
 namespace fourier {
 namespace {
@@ -48,6 +51,33 @@ Field line_of(const vx::Call& call, int64_t length, double magnitude, const Turn
   return line;
 }
 
+/// False if a line is too long for that.
+bool in_shared_memory(const vx::Call& call, const Field& field, int axis, const Field& roots) {
+  const int64_t length = field.shape[axis];
+  const int64_t bytes = std::min<int64_t>(call.device().shared_memory, 40 << 10);
+  const int64_t half = bytes / 4 / vx::type_bytes(call.output().type);
+  const int64_t room = half / 33 * 32 / length;
+  if (room == 0) {
+    return false;
+  }
+  const int64_t threads = std::bit_floor(std::min(256U, call.device().largest_group));
+  const int64_t lane_bits = std::bit_width<uint64_t>(std::min(room, threads)) - 1;
+  const int64_t lines = size_of(field.shape) / length;
+  call.launch(whole_lines_kernel,
+              vx::group_grid(vx::divide_up(lines, int64_t{1} << lane_bits), threads),
+              {{"Real", vx::type(call.output().type)},
+               {"BOTH_HALVES", 2 * half},
+               {"line_count", lines},
+               {"lane_bits", lane_bits},
+               {"stride", stride_of(field.shape, axis)},
+               {"points", length},
+               {"root_reals", roots.reals},
+               {"root_imaginaries", roots.imaginaries},
+               {"reals", field.reals},
+               {"imaginaries", field.imaginaries}});
+  return true;
+}
+
 void by_radices(const vx::Call& call, Field& field, int axis) {
   const int64_t length = field.shape[axis];
   const std::vector<int> radices = *radices_of(length, call.native());
@@ -56,6 +86,9 @@ void by_radices(const vx::Call& call, Field& field, int axis) {
   });
   if (call.native()) {
     transform_on_host(call, field, axis, radices, roots);
+    return;
+  }
+  if (fast_length(length) == length && in_shared_memory(call, field, axis, roots)) {
     return;
   }
   Field other = new_field(call, field.shape);
