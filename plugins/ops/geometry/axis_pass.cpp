@@ -14,7 +14,9 @@ void run_pass(const vx::Call& call, const AxisPass<Weight>& pass, const Voxels* 
     }
   }
   const vx_region grid = pass.target_region();
-  call.launch(resample_axis_kernel, vx::voxel_grid(grid),
+  vx_region threads = grid;
+  threads.extent[VX_Y] = vx::divide_up(grid.extent[VX_Y], 4);  // The kernel's WALK.
+  call.launch(resample_axis_kernel, vx::voxel_grid(threads),
               {{"Pixel", vx::type(call.output().type)},
                {"axis", pass.axis},
                {"taps", pass.taps},

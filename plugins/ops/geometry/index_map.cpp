@@ -96,8 +96,11 @@ void IndexMap::copy(const vx::Call& call, uint32_t input, const vx_region& part)
                     region.extent[VX_X], outside});
     return;
   }
+  constexpr int64_t walk = 8;
+  grid.extent[VX_Y] = vx::divide_up(grid.extent[VX_Y], walk);
   call.launch(gather_kernel, vx::voxel_grid(grid),
               {{"Pixel", vx::type(call.output().type)},
+               {"WALK", walk},
                {"width", part.extent[VX_X]},
                {"height", part.extent[VX_Y]},
                {"target_width", region.extent[VX_X]},

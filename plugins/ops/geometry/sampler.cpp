@@ -106,11 +106,15 @@ std::optional<vx::Scratch<std::byte>> spline_coefficients(const vx::Call& call) 
 
 /// Each comes from an index in the whole image, so the tile does not change it.
 std::vector<int64_t> terms_of(const Affine& map, const vx_region& region, int bits) {
+  const double scale = std::ldexp(1.0, bits + spare_bits);
+  // As llround, which is a slow call.
   const auto fixed = [&](double value) {
-    return std::llround(std::ldexp(value, bits + spare_bits));
+    const auto whole = static_cast<int64_t>(value * scale);
+    return whole + static_cast<int64_t>(2 * (value * scale - static_cast<double>(whole)));
   };
   const int64_t rounding = fixed(0.5) + (1 << (spare_bits - 1));
   std::vector<int64_t> terms;
+  terms.reserve(3 * (region.extent[VX_X] + region.extent[VX_Y] + region.extent[VX_Z]));
   for (int axis = VX_X; axis <= VX_Z; ++axis) {
     for (int64_t index = 0; index < region.extent[axis]; ++index) {
       for (int row = VX_X; row <= VX_Z; ++row) {
@@ -121,6 +125,18 @@ std::vector<int64_t> terms_of(const Affine& map, const vx_region& region, int bi
     }
   }
   return terms;
+}
+
+/// If the map warps each plane of a stack in the same way, the plane from which the first comes.
+std::optional<int64_t> first_alike_plane(const Affine& map, const vx::Call& call) {
+  const auto& matrix = map.matrix;
+  const double first = map.offset[VX_Z] + static_cast<double>(call.region().start[VX_Z]);
+  const double end = first + static_cast<double>(call.region().extent[VX_Z]);
+  const bool alike = matrix[VX_X][VX_Z] == 0 && matrix[VX_Y][VX_Z] == 0 &&
+                     matrix[VX_Z][VX_X] == 0 && matrix[VX_Z][VX_Y] == 0 &&
+                     matrix[VX_Z][VX_Z] == 1 && first == std::floor(first) && first >= 0 &&
+                     end <= static_cast<double>(call.input().shape[VX_Z]);
+  return alike ? std::optional(static_cast<int64_t>(first)) : std::nullopt;
 }
 
 void run(const vx::Call& call) {
@@ -139,13 +155,23 @@ void run(const vx::Call& call) {
   const auto shift = [&](uint32_t axis) {
     return axis < shifts ? vx::input(first_shift + axis) : vx::Bound(terms);
   };
-  const int64_t walk = call.native() || coefficients ? 1 : 4;
+  const bool is_linear = interpolation_of(call) == Interpolation::linear;
+  const std::optional<int64_t> first_plane =
+      !call.native() && is_linear && shifts == 0 && vx::has_axis(call.output(), VX_Z)
+          ? first_alike_plane(map, call)
+          : std::nullopt;
+  const int64_t rows = call.native() || coefficients ? 1 : 4;
+  const int64_t walk = first_plane ? 8 : rows;
   vx_region threads = call.region();
-  threads.extent[VX_Y] = vx::divide_up(threads.extent[VX_Y], walk);
+  int64_t& walked = threads.extent[first_plane ? VX_Z : VX_Y];
+  walked = vx::divide_up(walked, walk);
   call.launch(sample_kernel, vx::voxel_grid(threads),
               {{"Pixel", vx::type(call.output().type)},
                {"INTERPOLATION", call.choice("interpolation")},
                {"WALK", walk},
+               {"PLANES_ALIKE", first_plane ? 1 : 0},
+               {"first_plane", first_plane.value_or(0)},
+               {"depth", call.region().extent[VX_Z]},
                {"bits", bits},
                {"spare_bits", spare_bits},
                {"SHIFTED_AXES", shifts},

@@ -10,8 +10,8 @@ constexpr double pole = std::numbers::sqrt3 - 2;
 
 double cubic_b_spline(double apart) {
   apart = std::abs(apart);
-  return apart < 1 ? 2.0 / 3 - apart * apart * (1 - apart / 2)
-                   : std::pow(std::fmax(2 - apart, 0), 3) / 6;
+  const double rest = std::max(2 - apart, 0.0);
+  return apart < 1 ? 2.0 / 3 - apart * apart * (1 - apart / 2) : rest * rest * rest / 6;
 }
 
 /// The B-spline joined with its prefilter (Unser, 1999). It falls off by the pole with each voxel,
@@ -49,7 +49,15 @@ int64_t prefilter_radius(int digits) {
 }
 
 double prefilter_weight(int64_t apart) {
-  return std::numbers::sqrt3 * std::pow(pole, static_cast<double>(std::abs(apart)));
+  // No radius comes near the end of the table.
+  static const std::array<double, 64> weights = [] {
+    std::array<double, 64> made{};
+    for (size_t power = 0; power < made.size(); ++power) {
+      made[power] = std::numbers::sqrt3 * std::pow(pole, static_cast<double>(power));
+    }
+    return made;
+  }();
+  return weights.at(std::abs(apart));
 }
 
 Sampling::Sampling(double ratio, Interpolation interpolation, int digits) : ratio_(ratio) {

@@ -67,7 +67,7 @@ void look_up(const vx::Call& call, Mapping mapping, double otherwise) {
     values.upload(std::as_bytes(std::span(list)));
   });
   const int64_t count = vx::element_count(call.region());
-  call.launch(lookup_kernel, vx::line_grid(count),
+  call.launch(lookup_kernel, vx::line_grid(vx::divide_up(count, 4)),
               {{"Value", vx::type(type)},
                {"count", count},
                {"entries", entries},

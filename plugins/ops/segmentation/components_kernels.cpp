@@ -88,8 +88,10 @@ class KernelComponents : public Components {
 
   void write_box(const Box& box, const vx::Bound& target,
                  const vx::Scratch<uint32_t>* renamed) const {
+    constexpr int64_t lines = 4;
     const int64_t rows = box.extent[VX_Y] * box.extent[VX_Z];
-    const vx::Bindings place = {{"height", extent_[VX_Y]},
+    const vx::Bindings place = {{"LINES", lines},
+                                {"height", extent_[VX_Y]},
                                 {"start_x", box.start[VX_X]},
                                 {"start_y", box.start[VX_Y]},
                                 {"start_z", box.start[VX_Z]},
@@ -99,7 +101,8 @@ class KernelComponents : public Components {
                                 {"renames", renamed != nullptr ? 1 : 0},
                                 {"renamed", renamed != nullptr ? *renamed : row_counts_},
                                 {"target", target}};
-    call_.launch(label_write_kernel, vx::line_grid(vx::divide_up(box.extent[VX_X], 4) * rows),
+    call_.launch(label_write_kernel,
+                 vx::line_grid(vx::divide_up(box.extent[VX_X], 4) * vx::divide_up(rows, lines)),
                  forest() + place);
   }
 
