@@ -163,6 +163,18 @@ def test_zarr_files_that_are_too_long(voxloom, file, message):
     assert message in voxloom.read_error("a.zarr")
 
 
+def test_a_huge_zarr_array_needs_some_chunks(voxloom):
+    assert "1 of the 909 files" in voxloom.read_error(
+        zarr(voxloom, shape=[10**5] * 3, chunks=[1000] * 3)
+    )
+    assert "1 of the 149 files" in voxloom.read_error(
+        zarr(voxloom, shape=[10**5] * 2, chunks=[1, 1])
+    )
+    for number in range(149):
+        voxloom.put(f"a.zarr/0.{number}", "x")
+    voxloom.call(0, "info", "a.zarr")
+
+
 def test_zarr_metadata(voxloom):
     assert "16 codecs" in voxloom.read_error(zarr(voxloom, filters=[{"id": "zlib"}] * 17))
     voxloom.put("a.zarr/.zattrs", "[" * 10**7)

@@ -127,6 +127,10 @@ struct Source {
   PerAxis strides = dense_strides(box);
 };
 
+/// Chunks may be missing, but a few lines of metadata must not stand for weeks of work. Throws if a
+/// huge array has next to no files.
+void require_some_chunks(const Array& array);
+
 /// Copies `part` into the dense pixels of `box`.
 void copy_part(const Source& from, const vx_region& part, char* pixels, const vx_region& box,
                vx_type type);

@@ -195,6 +195,7 @@ Image open_image(const fs::path& folder, int64_t level, vx_image_info& info,
       require_level(level, 1);
       image.array = open_plain(node, info);
     }
+    require_some_chunks(image.array);
     std::ranges::sort(files);
     files.erase(std::unique(files.begin(), files.end()), files.end());
     return image;
