@@ -2,6 +2,7 @@
 # keep up with the code.
 set(targets dicom expression headers items pipeline records tiff zarr)
 set(dicom_folder ${PROJECT_SOURCE_DIR}/plugins/formats/dicom)
+set(geometry_folder ${PROJECT_SOURCE_DIR}/plugins/ops/geometry)
 find_package(Boost REQUIRED)
 find_package(fmt REQUIRED)
 find_package(yaml-cpp REQUIRED)
@@ -9,7 +10,7 @@ find_package(yaml-cpp REQUIRED)
 if(NOT VOXLOOM_FUZZ)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(fuzz_sources OBJECT ${sources})
-  target_include_directories(fuzz_sources PRIVATE ${dicom_folder})
+  target_include_directories(fuzz_sources PRIVATE ${dicom_folder} ${geometry_folder})
   target_link_libraries(fuzz_sources PRIVATE voxloom_objects format_storage)
   target_compile_options(fuzz_sources PRIVATE -O0)
   target_compile_definitions(fuzz_sources PRIVATE FORMATS_FOLDER="" OPERATIONS_FOLDER="")
@@ -19,7 +20,7 @@ endif()
 # The parts of the host that parse, and what they call.
 set(sources api/settings.cpp api/settings_files.cpp api/table.cpp
   batch/item_manifest.cpp batch/items.cpp batch/pattern.cpp batch/records.cpp batch/sheet.cpp
-  batch/stamps.cpp batch/targets.cpp device/*.cpp diagnostics/*.cpp expr/*.cpp files/*.cpp graph/*.cpp
+  batch/journal.cpp batch/stamps.cpp batch/targets.cpp device/*.cpp diagnostics/*.cpp expr/*.cpp files/*.cpp graph/*.cpp
   image/info.cpp image/table_data.cpp io/file_name.cpp io/formats.cpp io/numbering.cpp io/source_files.cpp pipeline/*.cpp
   plugin/*.cpp threads/*.cpp yaml/*.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/framework/)
@@ -48,6 +49,8 @@ endforeach()
 add_dependencies(fuzz_headers format_itk format_itk_more format_nifti format_npy)
 add_dependencies(fuzz_tiff format_tiff)
 add_dependencies(fuzz_zarr format_zarr)
+target_sources(fuzz_records PRIVATE ${geometry_folder}/grids.cpp ${geometry_folder}/transform_file.cpp)
+target_include_directories(fuzz_records PRIVATE ${geometry_folder})
 
 # The plugin and its decoder in one process, so that the fuzzer sees the coverage of both.
 file(GLOB sources CONFIGURE_DEPENDS ${dicom_folder}/*.cpp ${dicom_folder}/decoder/*.cpp)

@@ -79,6 +79,7 @@ std::string data_set(Parts& parts, int depth) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it stands in for the one in decoders.cpp.
 dicom::Reply dicom::ask_decoder(Request request) {
   try {
     if (request.describe) {

@@ -70,6 +70,14 @@ def records(command, scratch):
     yield [("record", table)]
     yield [("record", table + bytes(8))]
     yield [("record", text(text(b"absent\n") + text(b"../b")) * 2 + table)]
+    events = [(0, b""), (1, struct.pack("q", 1) + text(b"a")), (4, bytes(32) + table), (2, b"")]
+    entries = (text(struct.pack("qq", event, 0) + text(details)) for event, details in events)
+    yield [("journal", b"".join(entries))]
+    kinds = {"Affine": 12, "Euler3D": 6, "Similarity3D": 7, "ScaleSkewVersor3D": 15, "Euler2D": 3}
+    for kind, count in kinds.items():
+        part = f"{kind}Transform_double_3_3\nParameters:{' 0.5' * count}\nFixedParameters: 1 2 3"
+        start = "#Insight Transform File V1.0\nTransform: CompositeTransform_double_3_3"
+        yield [("transform", f"{start}\nTransform: {part}")]
     yield [("entry", "voxloom entry 1 3\nkeycbf29ce484222325")]
     yield [("manifest", "manifest 1\nplugin a\nbackend b native\nformat c .c .d\noperation e\n")]
     header = b"\x7fELF\2\1\1" + bytes(25) + struct.pack("qq4xhhh6x", 64, 0, 64, 56, 2)

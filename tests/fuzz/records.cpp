@@ -1,13 +1,15 @@
-// The host's small parsers. Each part's name says which one takes it.
+// The small parsers. Each part's name says which one takes it.
 #include "batch/records.hpp"
 
 #include <map>
 
 #include "api/settings.hpp"
+#include "batch/journal.hpp"
 #include "device/selector.hpp"
 #include "files/entry_file.hpp"
 #include "harness.hpp"
 #include "plugin/elf_file.hpp"
+#include "transform_file.hpp"
 
 namespace {
 
@@ -30,6 +32,30 @@ void try_record(const std::string& bytes) {
   write_entry(records, key, sound.substr(0, sound.size() - listings) + bytes);
   SourceFiles sources;
   static_cast<void>(record.load(sources));
+}
+
+void try_journal(const std::string& bytes) {
+  fuzz::write_file(folder() / "journal", bytes);
+  std::optional<Journal> journal;
+  try {
+    journal.emplace(folder() / "journal");
+  } catch (const voxloom::Error&) {
+    return;  // Of whatever kind: a crash outside any item counts as internal.
+  }
+  voxloom::ItemReport report;
+  std::vector<voxloom::Table> tables;
+  journal->recall(0, report, tables);
+}
+
+void try_transform(const std::string& bytes) {
+  fuzz::write_file(folder() / "a.tfm", bytes);
+  for (int rank = 1; rank <= 3; ++rank) {
+    try {
+      geometry::read_transform(folder() / "a.tfm", rank);
+    } catch (const vx::Error& error) {
+      fuzz::require(error.status() == VX_ERROR_INVALID, error.what());
+    }
+  }
 }
 
 void try_entry(const std::string& bytes) {
@@ -72,7 +98,7 @@ void fuzz::try_input(std::string_view input) {
   static const std::map<std::string, void (*)(const std::string&)> parsers = {
       {"record", try_record},   {"entry", try_entry},       {"manifest", try_manifest},
       {"library", try_library}, {"settings", try_settings}, {"selector", try_selector},
-      {"size", try_size}};
+      {"size", try_size},       {"journal", try_journal},   {"transform", try_transform}};
   for (const Part& part : parts_of(input)) {
     if (const auto parser = parsers.find(part.name); parser != parsers.end()) {
       accepts([&] { parser->second(std::string(part.bytes)); });

@@ -16,7 +16,10 @@ TARGETS = {
     "expression": (host_seeds.expression, ["framework/expr"]),
     "pipeline": (host_seeds.pipeline, ["framework/pipeline", "framework/yaml", "plugins/ops"]),
     "items": (host_seeds.items, ["framework/batch", "framework/files"]),
-    "records": (host_seeds.records, ["framework/api", "framework/device", "framework/plugin"]),
+    "records": (
+        host_seeds.records,
+        ["framework/api", "framework/device", "framework/plugin", "plugins/ops/geometry"],
+    ),
     "tiff": (image_seeds.tiff, ["plugins/formats/tiff", "plugins/formats/storage"]),
     "zarr": (image_seeds.zarr_arrays, ["plugins/formats/zarr"]),
     "headers": (image_seeds.headers, ["plugins/formats/itk", "plugins/formats/itk_more"]),
