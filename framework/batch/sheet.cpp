@@ -81,7 +81,8 @@ void check_size(const Position& start) {
   size_t columns = 0;
   SheetReader(start).for_each_row([&](const SheetRow& row) {
     columns = std::max(columns, row.size());
-    if (rows++ > most_rows || rows * columns > most_cells) {
+    ++rows;
+    if (rows > 1 + most_rows || rows * columns > most_cells) {
       fail_at(row[0].position, "a manifest has at most {} rows and {} cells; split it", most_rows,
               most_cells);
     }
