@@ -6,6 +6,7 @@ find_package(yaml-cpp REQUIRED)
 # The unit tests link these objects, to reach what the library hides.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(voxloom_objects OBJECT ${sources})
+set_target_properties(voxloom_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 target_include_directories(voxloom_objects PUBLIC . include)
 target_compile_definitions(voxloom_objects PRIVATE VOXLOOM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(voxloom_objects
