@@ -53,7 +53,7 @@ void keep_summaries(Values& values, const Stage& stage,
   const Plan& plan = values.plan();
   std::vector<TableStack> tables(stage.outputs.size());
   for (int64_t index = 0; index < volume_count(stage); ++index) {
-    const std::vector<Summary> summaries = summaries_of(index);
+    std::vector<Summary> summaries = summaries_of(index);
     for (size_t port = 0; port < summaries.size(); ++port) {
       const ValueId output = stage.outputs[port];
       if (summaries[port].number) {
@@ -61,7 +61,7 @@ void keep_summaries(Values& values, const Stage& stage,
       } else if (summaries[port].table) {
         const bool spans = stage.has(VX_OPERATION_ALL_AXES);
         tables[port].append(spans ? Columns() : volume_keys(plan.info(output), index),
-                            *summaries[port].table);
+                            std::move(*summaries[port].table));
       } else {
         fail(Kind::plugin, "{} did not set its output '{}'", stage.step->operation().name,
              stage.step->operation().outputs[port].name);

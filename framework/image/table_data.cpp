@@ -66,7 +66,18 @@ Table::Column& TableStack::column_like(const Table::Column& model) {
   return *found;
 }
 
-void TableStack::append(const Columns& keys, const Table& table) {
+void TableStack::append(const Columns& keys, Table table) {
+  if (keys.empty() && columns_.empty() && !only_) {
+    only_ = std::move(table);
+    return;
+  }
+  if (const std::optional<Table> first = std::exchange(only_, std::nullopt)) {
+    add_rows({}, *first);
+  }
+  add_rows(keys, table);
+}
+
+void TableStack::add_rows(const Columns& keys, const Table& table) {
   const size_t rows = rows_ + table.row_count();
   for (const Table::Column& key : keys) {
     if (std::ranges::count(table.columns(), key.name, &Table::Column::name) > 0) {

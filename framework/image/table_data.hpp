@@ -1,6 +1,8 @@
 // Tables on their way to and from plugins, and tables that grow.
 #pragma once
 
+#include <optional>
+
 #include <voxloom/abi/table.h>
 #include <voxloom/table.hpp>
 
@@ -30,12 +32,15 @@ class TableView {
 class TableStack {
  public:
   /// Each of `keys` holds one value, which leads all of the table's rows.
-  void append(const Columns& keys, const Table& table);
-  Table take() { return Table(std::move(columns_)); }
+  void append(const Columns& keys, Table table);
+  Table take() { return only_ ? std::move(*only_) : Table(std::move(columns_)); }
 
  private:
+  void add_rows(const Columns& keys, const Table& table);
   Table::Column& column_like(const Table::Column& model);
 
+  /// A first table without keys, which needs no copy unless another comes.
+  std::optional<Table> only_;
   Columns columns_;
   size_t rows_ = 0;
 };

@@ -84,7 +84,13 @@ void merge(const vx::Step&, vx::States states, bool, const vx::StateWriter& merg
   for (const vx_bytes& state : states) {
     lists.push_back(vx::StateReader(state).get_array<Moments>());
   }
-  merged.put_array(combined(lists));
+  // No list has a label twice.
+  if (lists.size() == 1 &&
+      std::ranges::is_sorted(lists[0], {}, [](const Moments& row) { return row.label; })) {
+    merged.put_state(states[0]);
+  } else {
+    merged.put_array(combined(lists));
+  }
 }
 
 void finish(const vx::Call& call) {

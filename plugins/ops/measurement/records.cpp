@@ -3,6 +3,7 @@
 #include <bit>
 
 #include <boost/multiprecision/cpp_int.hpp>
+#include <hwy/contrib/sort/vqsort.h>
 
 namespace measurement {
 namespace {
@@ -113,11 +114,17 @@ Layout layout_for(vx_type type) {
 void read_records(const vx::Call& call, const Layout& layout, std::span<const uint32_t> table,
                   std::vector<Moments>& found) {
   const int64_t count = std::ssize(table) / layout.record_words();
+  // A label, and below it the place of its record.
+  std::vector<uint64_t> order(count);
+  for (int64_t place = 0; place < count; ++place) {
+    order[place] = uint64_t{table[place * layout.record_words() + RECORD_LABEL]} << 32U | place;
+  }
+  hwy::Sorter()(order.data(), order.size(), hwy::SortAscending());
   found.resize(found.size() + count);
   const std::span added = std::span(found).last(count);
-  vx::parallel_ranges(call.host(), count, 1024, [&](int64_t first, int64_t last, int) {
+  vx::parallel_ranges(call.host(), count, 256, [&](int64_t first, int64_t last, int) {
     for (int64_t index = first; index < last; ++index) {
-      const uint32_t* record = &table[index * layout.record_words()];
+      const uint32_t* record = &table[(order[index] & UINT32_MAX) * layout.record_words()];
       added[index] = read_record(record, call.region());
       if (call.input_count() > 1) {
         read_values(record, layout, added[index]);

@@ -18,7 +18,7 @@ struct Layout {
 
 Layout layout_for(vx_type type);
 
-/// Appends an entry for each record.
+/// Appends an entry for each record, in the order of their labels.
 void read_records(const vx::Call& call, const Layout& layout, std::span<const uint32_t> table,
                   std::vector<Moments>& found);
 
