@@ -33,7 +33,7 @@ int64_t scratch_bytes(const vx::Step& step, const vx_device_info& device, const 
   if ((device.flags & VX_DEVICE_NATIVE) != 0) {
     return 0;
   }
-  return step.choice("axis") == VX_X ? 12 * (voxels / 32 + lines) : 8 * voxels + 16 * lines;
+  return step.choice("axis") == VX_X ? 12 * (voxels / 32 + lines) : 8 * voxels + 20 * lines;
 }
 
 std::string steps(const vx::Step& step) {

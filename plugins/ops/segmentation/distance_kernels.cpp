@@ -51,21 +51,31 @@ void spread_with_kernels(const vx::Call& call, const Lines& lines) {
   const bool is_short = lines.places <= reach;
   const auto distant = call.scratch<uint32_t>(count);
   distant.fill(0);
-  // A group spans several places, whose threads then find each other's loads in the cache.
-  call.launch(distance_search_kernel,
-              {{vx::divide_up(lines.stride, 4), lines.places, lines.layers}, {8, 32, 1}},
-              {{"stride", lines.stride},
-               {"places", lines.places},
-               {"weight", lines.weight},
-               {"reach", std::min(reach, lines.places - 1)},
-               {"certain",
-                is_short ? std::numeric_limits<float>::infinity() : lines.weight * (reach * reach)},
-               {"source", vx::input()},
-               {"target", vx::output()},
-               {"distant", distant}});
+  const int64_t quads = vx::divide_up(lines.stride, 4);
+  const auto settled = call.scratch<uint32_t>(quads * lines.layers);
+  settled.fill(0);
+  const auto search = [&](int64_t spacing) {
+    // A group spans several places, whose threads then find each other's loads in the cache.
+    call.launch(distance_search_kernel,
+                {{quads, vx::divide_up(lines.places, spacing), lines.layers}, {8, 32, 1}},
+                {{"spacing", spacing},
+                 {"settled", settled},
+                 {"stride", lines.stride},
+                 {"places", lines.places},
+                 {"weight", lines.weight},
+                 {"reach", std::min(reach, lines.places - 1)},
+                 {"certain", is_short ? std::numeric_limits<float>::infinity()
+                                      : lines.weight * (reach * reach)},
+                 {"source", vx::input()},
+                 {"target", vx::output()},
+                 {"distant", distant}});
+  };
   if (is_short) {
+    search(1);
     return;
   }
+  search(reach);
+  search(1);
   const auto sites = call.scratch<int32_t>(count * lines.places);
   const auto starts = call.scratch<int32_t>(count * lines.places);
   const auto progress = call.scratch<int32_t>(3 * count);
