@@ -305,7 +305,7 @@ class Builder {
     const std::string text = operation.abi.expand ? written.take() : operation.abi.expansion;
     Names given = names_of(operation.inputs);
     given.resize(inputs.size());
-    StepList list = resolve_steps(parse_yaml(start_of("", text, step.position)), given,
+    StepList list = resolve_steps(parse_recurring_yaml(start_of("", text, step.position)), given,
                                   own_parameters(step), registry_, Author::operation);
     for (Step& part : list.steps) {
       part.named = step.named.empty() ? operation.name : step.named;

@@ -121,7 +121,8 @@ class Resolver {
       if (given != nullptr && (author_ == Author::user || !given->is(Node::Form::null))) {
         step.arguments.push_back(parse_argument(parameter, *given));
       } else if (parameter.default_value != nullptr) {
-        const Node value = parse_yaml(start_of("", parameter.default_value, step.position));
+        const Node value =
+            parse_recurring_yaml(start_of("", parameter.default_value, step.position));
         step.arguments.push_back(parse_argument(parameter, value));
       } else if ((parameter.flags & VX_PARAMETER_OPTIONAL) != 0) {
         step.arguments.emplace_back();

@@ -39,6 +39,8 @@ inline Node scalar_node(std::string text, Position position = {}) {
 
 /// Aliases and merge keys are expanded.
 Node parse_yaml(const Position& start);
+/// The same, but quicker for a text that this thread has seen before.
+Node parse_recurring_yaml(const Position& start);
 
 /// A 64-bit integer when written as one, else a float64; nothing if the text is no number.
 std::optional<vx_scalar> parse_number(std::string_view text);
