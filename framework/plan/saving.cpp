@@ -8,7 +8,9 @@ namespace {
 constexpr double usual_cost = 2;
 constexpr double cost_of_instruction = 0.1;
 /// A byte's way between pageable memory and a card, in nanoseconds.
-constexpr double transfer_cost = 1.0 / 6;
+constexpr double transfer_cost = 1.0 / 10;
+/// Threads share the memory and the cores, so 16 are about 9 times as fast as one.
+constexpr double scaling = 0.8;
 /// Launching a step and waiting for it, in nanoseconds.
 constexpr double launch_cost = 50'000;
 
@@ -45,7 +47,7 @@ double cost_of(const Graph& graph, const GraphNode& node) {
 double saving_of(const Graph& graph, int threads) {
   double saving = 0;
   for (const GraphNode& node : graph.nodes) {
-    saving += cost_of(graph, node) / threads - (node.step ? launch_cost : 0);
+    saving += cost_of(graph, node) / std::pow(threads, scaling) - (node.step ? launch_cost : 0);
   }
   for (ValueId input = 0; input < graph.input_count; ++input) {
     saving -= bytes_of(graph, input) * transfer_cost;
