@@ -74,6 +74,31 @@ def test_lengths_that_were_changed(voxloom, name, layout):
     assert "cut short" in voxloom.read_error(name)
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "zlib.tif",
+        "lzma.tif",
+        "b.tif#compression=lzw",
+        "b.tif#compression=zstd",
+        "b.zarr#chunk=4000,levels=1",
+        "b.png",
+        "b.jpg",
+        "b.nrrd",
+    ],
+)
+def test_a_blank_image_is_not_taken_for_a_short_file(voxloom, name):
+    blank = np.zeros((4000, 4000), "uint8")
+    if name == "b.nrrd":
+        voxloom.put(name, nrrd("bzip2", sizes="4000 4000") + bz2.compress(blank))
+    elif name.startswith("b."):
+        np.save(voxloom.folder / "b.npy", blank)
+        voxloom.call(0, "convert", "b.npy", name)
+    else:
+        tifffile.imwrite(voxloom.folder / name, blank, compression=name[:4], rowsperstrip=4000)
+    assert np.array_equal(voxloom.read(name.split("#")[0]), blank)
+
+
 def changed_tiff(voxloom, tags, **options):
     tifffile.imwrite(voxloom.folder / "a.tif", np.ones((16, 16), "uint8"), metadata=None, **options)
     with tifffile.TiffFile(voxloom.folder / "a.tif", mode="r+") as file:
