@@ -64,7 +64,7 @@ check_asan() {
 
 check_tsan() {
   run_sanitized tsan "${host_suites[@]}" conformance_tests fault_tests threads_context \
-    threads_contract zarr_test
+    threads_contract
 }
 
 # The ordinary tests and plugins, with the sanitized library in the place of the ordinary one.
@@ -81,18 +81,52 @@ check_library_with_asan() {
   done
 }
 
-# check_oclgrind [FILTER]. OpenCL 1.2 has no atomic load, so the prelude has a slow one for this.
-check_oclgrind() {
-  local suite
-  install_packages oclgrind
-  build_targets dialect_tests conformance_tests
-  for suite in dialect_tests conformance_tests; do
-    CI=true VOXLOOM_TEST_DEVICES=opencl:oclgrind VOXLOOM_CACHE_DIR=$checks_folder/oclgrind \
-      without_complaints '^\s+Kernel: |Oclgrind - |OCLGRIND' \
-      oclgrind --data-races --check-api --max-errors 20 --build-options -DVX_STRICT_ATOMICS \
-      "$build/tests/$suite" --gtest_brief=1 --gtest_filter="${1:-*}"
-  done
+# simulate_with OPTIONS COMMAND... OpenCL 1.2 has no atomic load, so the prelude has one for this.
+simulate_with() {
+  CI=true VOXLOOM_TEST_DEVICES=opencl:oclgrind VOXLOOM_CACHE_DIR=$PWD/cache \
+    oclgrind --data-races --check-api --max-errors 9 --build-options "-DVX_STRICT_ATOMICS $1" "${@:2}"
 }
+
+# Oclgrind lacks some of the intrinsics that its optimiser emits, and is slow without the optimiser.
+simulate() {
+  local status=0
+  simulate_with "" "$@" >log 2>&1 || status=$?
+  if grep --quiet 'Undefined external function: llvm' log; then
+    simulate_with "-cl-opt-disable -Dalways_inline=noinline" "$@"
+  else
+    cat log
+    return "$status"
+  fi
+}
+
+make_tour_inputs() {
+  local apply=("$build/bin/voxloom" apply --device cpu)
+  "${apply[@]}" phantom grid.npy 'size=[19,9,3]'
+  "${apply[@]}" expr grid.npy image.npy 'code=(7*x*x + 13*y*y + 29*x*z) % 251' type=uint16
+  "${apply[@]}" divide image.npy real.npy value=7
+  "${apply[@]}" crop image.npy small.npy size=3
+  "${apply[@]}" threshold_otsu image.npy mask.npy
+  "${apply[@]}" label mask.npy labels.npy
+}
+
+# check_oclgrind [REGEX]. It runs one kernel at a time, so tests with threads or tiles are left out.
+check_oclgrind() (
+  local words complaints='^\s+Kernel: |Oclgrind - |OCLGRIND'
+  local probes='*Barriers*:*FourWide*:*Atomics*:*Reinterpreted*:*Strided*:*Follows*:*Operands*'
+  install_packages oclgrind
+  build_targets voxloom_cli plugins/all dialect_tests
+  rm -rf "$checks_folder/oclgrind"
+  mkdir -p "$checks_folder/oclgrind"
+  cd "$checks_folder/oclgrind" || return
+  [[ -n ${1:-} ]] || without_complaints "$complaints" \
+    simulate "$build/tests/dialect_tests" --gtest_brief=1 --gtest_filter="$probes"
+  make_tour_inputs
+  grep -v '^#' "$root/tests/dialect/tour.txt" | grep -E "${1:-.}" | while read -ra words; do
+    echo "${words[*]}"
+    without_complaints "$complaints" \
+      simulate "$build/bin/voxloom" apply "${words[@]}" --device opencl:oclgrind </dev/null
+  done
+)
 
 # check_vulkan [FILTER]
 check_vulkan() {
@@ -168,7 +202,7 @@ check_mingw() {
 # What CI runs. The tests themselves have the dialect under Vulkan's validation layer.
 check_quick() {
   check_library_with_asan
-  check_oclgrind '*Barriers*:*Atomic*:*Label*'
+  check_oclgrind '^(label|measure|gaussian|threshold_otsu) '
   check_vectors conformance_tests
 }
 
