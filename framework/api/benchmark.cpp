@@ -59,8 +59,8 @@ Benchmark benchmark(const MemoryRun& run, const MemoryRun& from_host, int repeat
       std::ignore = std::holds_alternative<Image>(value) ? std::get<Image>(value).data() : nullptr;
     }
   };
-  result.host_ms =
-      run.device()->native() ? result.median_ms : median_of(times_of(repeats, round_trip));
+  result.host_ms = run.device()->native() ? result.median_ms
+                                          : median_of(times_of(std::min(repeats, 5), round_trip));
   result.copy_gb_s = copy_bandwidth(*run.device());
   return result;
 }

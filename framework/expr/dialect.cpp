@@ -58,17 +58,36 @@ std::string call_text(const vx_instruction& instruction, const std::string& argu
   return fmt::format("vx_{}{}({})", fast ? "fast_" : "", opcode_name(opcode), arguments);
 }
 
-std::string operation_text(const vx_instruction& instruction, vx_type first_type) {
+std::string extreme_text(const vx_instruction& instruction, const vx_instruction& second,
+                         const std::string& a, const std::string& b) {
+  const bool least = instruction.opcode == VX_OP_MIN;
+  if (!vx::is_float(instruction.type)) {
+    return fmt::format("{}({}, {})", least ? "min" : "max", a, b);
+  }
+  if (second.opcode == VX_OP_CONSTANT && !std::isnan(vx::value_of<double>(second.constant))) {
+    return fmt::format("{0} {2} {1} ? {1} : {0}", a, b, least ? ">=" : "<=");
+  }
+  return fmt::format("VX_FLOAT_{}({}, {})", least ? "MIN" : "MAX", a, b);
+}
+
+std::string operation_text(const vx_instruction& instruction, const Program& program) {
+  const vx_type first_type = program.instructions[instruction.operands[0]].type;
   const std::string a = fmt::format("vx_{}", instruction.operands[0]);
   const std::string b = fmt::format("vx_{}", instruction.operands[1]);
-  const bool is_float = vx::is_float(instruction.type);
   const auto infix = [&](const char* symbol) { return fmt::format("{} {} {}", a, symbol, b); };
   const auto truth = [&](const char* symbol) { return fmt::format("{} ? 1u : 0u", infix(symbol)); };
   switch (instruction.opcode) {
     case VX_OP_CAST: return cast_text(first_type, instruction.type, a);
     case VX_OP_SELECT: return fmt::format("{} != 0u ? {} : vx_{}", a, b, instruction.operands[2]);
-    case VX_OP_MIN: return fmt::format("{}({}, {})", is_float ? "VX_FLOAT_MIN" : "min", a, b);
-    case VX_OP_MAX: return fmt::format("{}({}, {})", is_float ? "VX_FLOAT_MAX" : "max", a, b);
+    case VX_OP_MIN:
+    case VX_OP_MAX:
+      return extreme_text(instruction, program.instructions[instruction.operands[1]], a, b);
+    case VX_OP_SQRT:
+      // Images are full of zeros, for which an exact root takes a long way round on a GPU.
+      return fmt::format("{0} == {1} ? {0} : {2}", a, converted(instruction.type, "0"),
+                         call_text(instruction, fmt::format("{} == {} ? {} : {}", a,
+                                                            converted(instruction.type, "0"),
+                                                            converted(instruction.type, "1"), a)));
     case VX_OP_LESS: return truth("<");
     case VX_OP_LESS_EQUAL: return truth("<=");
     case VX_OP_EQUAL: return truth("==");
@@ -118,7 +137,7 @@ std::string dialect_statements(const Program& program, const DialectNames& names
     } else if (instruction.opcode == VX_OP_CONSTANT) {
       value = names.constant(vx::converted(instruction.constant, register_type(instruction.type)));
     } else {
-      value = operation_text(instruction, program.instructions[instruction.operands[0]].type);
+      value = operation_text(instruction, program);
     }
     const bool exact = vx::is_float(instruction.type) && instruction.flags == 0;
     text += fmt::format("  {}{} vx_{} = {};\n", exact ? "VX_EXACT " : "",

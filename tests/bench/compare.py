@@ -162,7 +162,7 @@ def parse_options():
     parser.add_argument("--peers", nargs="*", help="by default all that are installed")
     parser.add_argument("--shape", nargs=3, type=int, help="by default 256^3, or 512^3 on a GPU")
     parser.add_argument("--seconds", type=float, default=1, help="how long each peer is repeated")
-    parser.add_argument("--repeat", default="15", help="how often Voxloom is")
+    parser.add_argument("--repeat", default="30", help="how often Voxloom is")
     parser.add_argument("--json", type=Path, help="write the figures here, for chart.py")
     options = parser.parse_args()
     if unknown := set(options.cases) - set(KNOWN):
