@@ -37,13 +37,24 @@ Devices distinct_gpus(const Devices& devices) {
   return gpus;
 }
 
+/// Those of the backends up to the first with a discrete GPU, since each driver is slow to start.
+Devices first_gpus(DeviceList& list) {
+  Devices devices;
+  for (const std::string& backend : list.backends()) {
+    if (std::ranges::none_of(devices, [](const auto& device) { return rank(device) == 0; })) {
+      std::ranges::copy(list.of_backend(backend), std::back_inserter(devices));
+    }
+  }
+  return distinct_gpus(devices);
+}
+
 DevicePointer automatic(DeviceList& list, double saving) {
   constexpr double seconds_to_open = 0.5;
   DevicePointer native = list.native();
   if (!inherited_backends().empty()) {
     return native;  // The other backends may share the parts of a driver that the fork broke.
   }
-  Devices gpus = distinct_gpus(saving >= seconds_to_open ? list.all() : list.started());
+  Devices gpus = saving >= seconds_to_open ? first_gpus(list) : distinct_gpus(list.started());
   if (saving < seconds_to_open) {
     std::erase_if(gpus, [&](const auto& gpu) { return saving <= 0 || !gpu->is_open(); });
   }
@@ -92,7 +103,7 @@ Devices matches(DeviceList& list, const std::string& part, double saving) {
     return {list.native()};
   }
   if (part == "gpu" || part == "all") {
-    Devices devices = distinct_gpus(list.all());
+    Devices devices = part == "all" ? distinct_gpus(list.all()) : first_gpus(list);
     if (part == "all") {
       devices.push_back(list.native());
     } else if (!devices.empty()) {
