@@ -44,7 +44,9 @@ std::string element(uint32_t tag, const std::string& kind, std::string_view valu
 
 /// Takes parts up to the next "end" or "file".
 std::string data_set(Parts& parts, int depth) {
-  std::map<uint32_t, std::string> elements;
+  // GDCM aborts on a file whose data set is empty.
+  constexpr uint32_t modality_tag = 0x0008'0060;
+  std::map<uint32_t, std::string> elements = {{modality_tag, element(modality_tag, "CS", "MR")}};
   std::map<uint32_t, std::string> items;
   while (!parts.empty() && parts[0].name != "file") {
     const auto& [name, bytes] = parts[0];
