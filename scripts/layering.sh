@@ -1,4 +1,4 @@
-# The check of ./dev lint that includes follow the layers of docs/abi.md.
+# The check of ./dev lint that includes follow the layers of docs/architecture.md.
 
 # A folder of the framework may include only those before it.
 framework_layers=(
