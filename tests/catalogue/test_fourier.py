@@ -41,7 +41,7 @@ def check_fft(driver, image):
     assert_agrees(driver.image({"op": "fft"}, a=image), expected, 50 * np.finfo(expected.dtype).eps)
 
 
-@pytest.mark.parametrize("shape", [(11, 17, 24), (26, 35), (4,)])
+@pytest.mark.parametrize("shape", [(11, 17, 24), (26, 35), (4,), (56, 84), (2, 1500), (2, 4096)])
 def test_fft(voxloom, shape):
     check_fft(voxloom, noise(shape, low=-200))
 

@@ -143,8 +143,9 @@ def test_surface_distance(voxloom, shape):
     )
 
 
-def test_empty_inputs(cpu):
-    empty, full = np.zeros((4, 5), np.uint8), np.ones((4, 5), np.uint8)
+@pytest.mark.parametrize("shape", [(2, 2), (4, 5)])
+def test_empty_inputs(cpu, shape):
+    empty, full = np.zeros(shape, np.uint8), np.ones(shape, np.uint8)
     assert_columns(
         cpu.table({"op": "surface_distance"}, a=empty, b=full),
         hausdorff=np.inf,

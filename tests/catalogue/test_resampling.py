@@ -233,3 +233,16 @@ def test_refusals(cpu, step, words):
 def test_broken_transform_files(cpu, text, words):
     (cpu.folder / "map.tfm").write_text(f"#Insight Transform File V1.0\n{text}\n")
     assert words in cpu.refusal({"op": "affine", "transform": "map.tfm"}, a=noise(SHAPES[0]))
+
+
+@pytest.mark.parametrize("memory", [None, "200K"])
+@pytest.mark.parametrize("lift", [0, 0.5])
+def test_affine_turns_each_plane_of_a_stack_alike(voxloom, memory, lift):
+    image = noise((19, 41, 53))
+    turn = np.array([[0.8, -0.6, 0], [0.6, 0.8, 0], [0, 0, 1]])
+    step = {"op": "affine", "matrix": turn.ravel().tolist(), "offset": [9, -7, lift]}
+    result = voxloom.image(step, a=image, memory=memory)
+    places = np.tensordot(turn[::-1, ::-1], np.indices(image.shape), 1)
+    places += np.reshape([lift, -7, 9], (3, 1, 1, 1))
+    inside = np.all([(p >= 0) & (p <= n - 1) for p, n in zip(places, image.shape, strict=True)], 0)
+    assert_agrees(result[inside], ndi.map_coordinates(image, places, order=1)[inside])

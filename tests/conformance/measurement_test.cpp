@@ -178,6 +178,8 @@ TEST_P(Measure, AnyIdAndMoreOfThemThanTheFirstTableHolds) {
   labels.values[3] = labels.values[999] = UINT32_MAX;
   labels.values[4] = 0x1p31;
   expect_table(context(), {ids(labels), random_image(labels.shape, PixelType::uint16)});
+  const Shape few = {9, 61};
+  expect_table(context(), {ids(noise(few, 0, 0x1p32)), random_image(few, PixelType::uint64)});
 }
 
 TEST_P(Measure, NoLabelsGiveColumnsWithoutRows) {

@@ -12,7 +12,8 @@
 namespace fourier {
 namespace {
 
-/// Nothing if the length has a larger prime factor. A GPU passes over memory for each radix.
+/// Nothing if the length has a larger prime factor. butterflies.kernel passes over memory for each
+/// radix.
 std::optional<std::vector<int>> radices_of(int64_t length, bool native) {
   std::vector<int> radices;
   for (const int radix : {native ? 4 : 8, 4, 2, 3, 5, 7, 11, 13}) {
@@ -54,7 +55,8 @@ Field line_of(const vx::Call& call, int64_t length, double magnitude, const Turn
 /// False if a line is too long for that.
 bool in_shared_memory(const vx::Call& call, const Field& field, int axis, const Field& roots) {
   const int64_t length = field.shape[axis];
-  const int64_t bytes = std::min<int64_t>(call.device().shared_memory, 40 << 10);
+  // Some drivers keep a little shared memory for themselves.
+  const int64_t bytes = std::min<int64_t>(call.device().shared_memory - 256, 40 << 10);
   const int64_t half = bytes / 4 / vx::type_bytes(call.output().type);
   const int64_t room = half / 33 * 32 / length;
   if (room == 0) {

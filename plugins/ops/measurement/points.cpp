@@ -73,7 +73,10 @@ void find_distances(const vx::Call& call, const vx::StateWriter& state) {
 
 void summarise_distances(const vx::Call& call) {
   std::vector<double> distances = all_of<double>(std::array{call.state()});
-  hwy::Sorter()(distances.data(), distances.size(), hwy::SortAscending());
+  // Highway's sort may turn an infinity into the greatest finite number.
+  const auto infinite =
+      std::ranges::partition(distances, [](double each) { return std::isfinite(each); });
+  hwy::Sorter()(distances.data(), distances.size() - infinite.size(), hwy::SortAscending());
   if (distances.empty()) {
     distances = {no_value};
   }
