@@ -115,6 +115,8 @@ class Call {
 
   template <bool output>
   void open(uint32_t index, vx_type type, const vx_rows** rows) {
+    // It is tempting to open rows from workers, and the race would only rarely spoil a result.
+    const std::lock_guard lock(opening_);
     *rows = workspace_.rows(output, index, type).abi();
   }
 
@@ -141,6 +143,7 @@ class Call {
   const BoundStep& step_;
   const Tile& tile_;
   Workspace workspace_;
+  std::mutex opening_;
   std::vector<vx_region> regions_;
   std::vector<vx_scalar> scalars_;
   std::list<TableView> table_views_;

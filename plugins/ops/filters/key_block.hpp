@@ -63,12 +63,12 @@ class KeyBlock {
   using Extent = std::array<int64_t, 3>;
 
   /// A block is loaded up to a multiple of `multiple`, which divides `largest`.
-  KeyBlock(const vx::Call& call, const Window& window, vx_type type, const Extent& largest,
-           const Extent& multiple)
+  KeyBlock(const vx::Call& call, vx::Reader<Key> reader, vx::Writer<Key> writer,
+           const Window& window, vx_type type, const Extent& largest, const Extent& multiple)
       : call_(call),
         window_(window),
-        reader_(call.reader<Key>(0, type)),
-        writer_(call.writer<Key>(0, type)),
+        reader_(reader),
+        writer_(writer),
         keys_(type, window.combine),
         multiple_(multiple),
         height_(largest[VX_Y] + 2 * window.radius[VX_Y]),

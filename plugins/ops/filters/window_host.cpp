@@ -121,10 +121,13 @@ void for_each_key_block(const vx::Call& call, const Window& window, vx_type type
   for (int axis = VX_X; axis <= VX_Z; ++axis) {
     size[axis] = vx::round_up(std::min(size[axis], call.region().extent[axis]), multiple[axis]);
   }
+  const auto reader = call.reader<Key>(0, type);
+  const auto writer = call.writer<Key>(0, type);
   std::vector<std::optional<KeyBlock<Key>>> blocks(vx::thread_count(call.host()));
   vx::for_each_block(call, size, {1, 4, 4}, [&](const vx::Block& place, int worker) {
     std::optional<KeyBlock<Key>>& kept = blocks[worker];
-    KeyBlock<Key>& block = kept ? *kept : kept.emplace(call, window, type, size, multiple);
+    KeyBlock<Key>& block =
+        kept ? *kept : kept.emplace(call, reader, writer, window, type, size, multiple);
     block.load(place);
     pick(block, worker);
   });
