@@ -51,10 +51,11 @@ without_complaints() {
 run_sanitized() {
   install_packages "${build_packages[@]}" "${sanitizer_packages[@]}"
   build_preset "$1" voxloom_cli "${@:2}"
-  local suites
-  suites=$(IFS='|' && echo "${*:2}")
-  VOXLOOM_TEST_DEVICES=cpu without_reports "$1" \
-    run_suites "$checks_folder/$1" "$suites|check_(ops|format)_.*"
+  local names
+  names=$(IFS='|' && echo "${*:2}")
+  # Mesa's Vulkan drivers leak, and are unloaded before a suppression could name them.
+  VK_ICD_FILENAMES=/nonexistent VOXLOOM_TEST_DEVICES=cpu without_reports "$1" \
+    run_suites "$checks_folder/$1" "$names|check_(ops|format)_.*"
 }
 
 check_asan() {
@@ -146,14 +147,14 @@ check_vulkan() {
 # check_vectors [REGEX]. The levels are those that plugins/CMakeLists.txt has compiled.
 check_vectors() {
   [[ $(uname -m) == x86_64 ]] || fail "the vector levels are those of x86-64"
-  local level suites=${1:-'conformance_tests|planner_property_tests|catalogue_.*|check_ops_.*'}
+  local level chosen=${1:-'conformance_tests|planner_property_tests|catalogue_.*|check_ops_.*'}
   [[ -n ${1:-} ]] || install_python_packages
   build_targets voxloom_cli vector_cap conformance_tests planner_property_tests
   for level in AVX3 AVX2 SCALAR; do
     (
       export LD_PRELOAD=$build/tests/vector_cap.so VECTOR_CAP=$level VOXLOOM_TEST_DEVICES=cpu
       if "$build/bin/voxloom" devices --verbose --device cpu | grep -E "vector instructions +$level\$"; then
-        run_suites "$build" "$suites"
+        run_suites "$build" "$chosen"
       elif [[ $level == SCALAR ]]; then
         fail "the vector level could not be lowered"
       else
