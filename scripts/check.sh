@@ -2,7 +2,11 @@
 
 checks_folder=$build/checks
 check_names=(quick asan tsan oclgrind vulkan vectors aarch64 mingw)
-host_suites=(unit_tests batch_tests cluster_tests planner_property_tests)
+quick_suites=(unit_tests batch_tests)
+sanitized_suites=(
+  "${quick_suites[@]}" cluster_tests conformance_tests fault_tests planner_property_tests
+  threads_context threads_contract
+)
 
 build_targets() {
   configure
@@ -59,26 +63,28 @@ run_sanitized() {
 }
 
 check_asan() {
-  run_sanitized asan "${host_suites[@]}" abi_tests command_tests conformance_tests dicom_test \
-    fault_tests formats_test threads_context threads_contract zarr_test
+  run_sanitized asan "${sanitized_suites[@]}" abi_tests command_tests dicom_test formats_test \
+    zarr_test
 }
 
 check_tsan() {
-  run_sanitized tsan "${host_suites[@]}" conformance_tests fault_tests threads_context \
-    threads_contract
+  run_sanitized tsan "${sanitized_suites[@]}"
 }
 
 # The ordinary tests and plugins, with the sanitized library in the place of the ordinary one.
 check_library_with_asan() {
   install_packages "${sanitizer_packages[@]}"
-  build_targets "${host_suites[@]}"
+  build_targets "${quick_suites[@]}"
   build_preset asan voxloom
-  local suite runtime
+  local suite runtime folder=$checks_folder/quick
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  cp "$checks_folder/asan/lib/libvoxloom.so.1" "$folder"
+  ln --symbolic "$build/lib/voxloom" "$folder"
   runtime=$(clang-19 "--print-file-name=libclang_rt.asan-$(uname -m).so")
-  for suite in "${host_suites[@]}"; do
+  for suite in "${quick_suites[@]}"; do
     without_reports quick env VOXLOOM_TEST_DEVICES=cpu LD_PRELOAD="$runtime" \
-      LD_LIBRARY_PATH="$checks_folder/asan/lib" VOXLOOM_PLUGIN_PATH="$build/lib/voxloom" \
-      "$build/tests/$suite" --gtest_brief=1
+      LD_LIBRARY_PATH="$folder" "$build/tests/$suite" --gtest_brief=1
   done
 }
 

@@ -27,6 +27,9 @@ void in_parent() {
 
 void in_child() {
   ++generation;
+#ifdef VOXLOOM_THREAD_SANITIZER
+  in_parent();  // It cannot see that the gate is set up anew, and would take it to be held.
+#endif
   gate = open_gate;
   if (held > 0) {
     pthread_rwlock_rdlock(&gate);

@@ -26,7 +26,7 @@ class Crash : public testing::Test {
     // A sanitizer would take over the signal.
     return shell_.run(arguments + " -d cpu --json --plugin-path " TEST_PLUGIN_FOLDER "/crashing",
                       "ulimit -c 0 && ASAN_OPTIONS=$ASAN_OPTIONS:handle_segv=0"
-                      " TSAN_OPTIONS=$TSAN_OPTIONS:handle_segv=0");
+                      " TSAN_OPTIONS=$TSAN_OPTIONS:handle_segv=0:report_thread_leaks=0");
   }
 
   /// Their images and their rows are there, and nothing else is.

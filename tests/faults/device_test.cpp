@@ -19,7 +19,15 @@ class Failing : public Plate {
   }
 };
 
-using FailingCard = Failing;
+class FailingCard : public Failing {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(TEST_PLUGIN_FOLDER "/card")) {
+      GTEST_SKIP() << "the failing card wraps the OpenCL backend, which is not built";
+    }
+  }
+};
+
 using FailingCpu = Failing;
 
 TEST_F(FailingCard, TooLittleMemoryMeansSmallerTiles) {
