@@ -18,5 +18,9 @@ voxloom_add_test(formats_test
 target_link_libraries(formats_test PRIVATE ${TIFF_LIBRARIES} ${ZLIB_LIBRARIES} format_storage_regions)
 target_include_directories(formats_test SYSTEM PRIVATE ${NIFTI2_INCLUDE_DIR})
 
+add_test(NAME rare_metadata COMMAND ${PROJECT_BINARY_DIR}/python/bin/python -B -m pytest -q -p no:cacheprovider
+  ${CMAKE_CURRENT_SOURCE_DIR}/test_rare_metadata.py)
+set_tests_properties(rare_metadata PROPERTIES ENVIRONMENT "VOXLOOM=$<TARGET_FILE:voxloom_cli>")
+
 add_subdirectory(dicom)
 add_subdirectory(zarr)

@@ -6,6 +6,7 @@
 #include "formats.hpp"
 #include "headed_file.hpp"
 #include "storage/fields.hpp"
+#include "storage/geometry.hpp"
 #include "storage/pixel_reader.hpp"
 #include "storage/space.hpp"
 
@@ -116,8 +117,10 @@ void describe(const storage::Fields& fields, vx_image_info& info, const vx_sink*
       step = (matrix.empty() ? step : matrix[axis * rank + row]) * spacing[axis];
     }
   }
-  info.unit = VX_UNIT_MM;
-  storage::place(info, space, warnings);
+  const auto unit =
+      storage::length_unit(fields.text("DistanceUnits")).value_or(storage::LengthUnit{VX_UNIT_MM});
+  info.unit = unit.unit;
+  storage::place(info, space.scaled({unit.factor, unit.factor, unit.factor}), warnings);
   if (vx::has_axis(info, VX_T)) {
     info.time_step = std::abs(spacing[3]);
     storage::drop_filler_z(info);

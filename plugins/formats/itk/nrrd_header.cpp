@@ -87,8 +87,9 @@ void read_geometry(const Nrrd& nrrd, const Axes& axes, vx_image_info& info,
     }
     if (unit) {
       factors[index] = storage::factor_between(*unit, info.unit);
-    } else if (!name.empty() && index == 0) {
-      vx::warn(warnings, vx::text("its unit '", name, "' is unknown, so its spacing has none"));
+    } else if (!name.empty()) {
+      vx::warn(warnings, vx::text("its unit '", name, "' is unknown, so its spacing ",
+                                  index == 0 ? "has none" : "is taken to be in that of x"));
     }
   }
   storage::place(info, read_space(nrrd, axes).scaled(factors), warnings);

@@ -29,9 +29,27 @@ double spacing_of(float resolution) {
   return exact;
 }
 
+/// Fastest first, with or without x and y.
+std::array<int, 3> order_of(const Fields& fields) {
+  std::string letters = fields.has("order") ? fields.text("order") : "czt";
+  std::ranges::transform(letters, letters.begin(), [](unsigned char letter) {
+    return static_cast<char>(std::tolower(letter));
+  });
+  letters.erase(0, letters.starts_with("xy") ? 2 : 0);
+  if (!std::ranges::is_permutation(letters, std::string_view("czt"))) {
+    throw vx::file_error("its ImageJ description has an order that is not one of c, z and t");
+  }
+  std::array<int, 3> order{};
+  std::ranges::transform(letters, order.begin(), [](char letter) {
+    return static_cast<int>(vx::axis_letters.find(letter));
+  });
+  return order;
+}
+
 void read_axes(const Fields& fields, int64_t pages, Stack& stack, const vx_sink* warnings) {
   const auto images = fields.number<int64_t>("images", pages);
   Stack named = stack;
+  named.order = order_of(fields);
   for (const auto& [axis, key] : axis_keys) {
     if (fields.has(key)) {
       named.set_planes(axis, fields.number<int64_t>(key, 1));

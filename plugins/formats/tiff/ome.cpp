@@ -85,6 +85,13 @@ bool describes(std::string_view description) {
 }
 
 void read_pixels_element(const xml_node& pixels, Stack& stack, const vx_sink* warnings) {
+  const std::string_view type = pixels.attribute("Type").as_string("bit");
+  if (type != "bit" && type != type_name(stack.info.type) &&
+      type != vx::type_name(stack.info.type)) {
+    vx::warn(warnings,
+             vx::text("its OME-XML gives the type '", type.substr(0, 20),
+                      "', but it is read as its pages' ", vx::type_name(stack.info.type)));
+  }
   read_axes(pixels, stack);
   read_calibration(pixels, stack.info, warnings);
   read_origin(pixels, stack.info);

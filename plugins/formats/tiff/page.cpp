@@ -141,6 +141,7 @@ Page current_page(const Handle& handle, const SharedPath& file) {
                 is_jpeg_in_luma_and_chroma(handle));
   page.extra =
       (handle.tag<uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+  page.orientation = handle.tag<uint16_t>(TIFFTAG_ORIENTATION);
   page.planar = handle.tag<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
   page.tiled = TIFFIsTiled(tiff) != 0;
   page.block_width = page.tiled ? handle.tag<uint32_t>(TIFFTAG_TILEWIDTH) : page.shape.width;

@@ -33,6 +33,7 @@ struct Page {
   bool color = false;
   /// A thumbnail, a pyramid level or a mask.
   bool extra = false;
+  int orientation = ORIENTATION_TOPLEFT;
   bool planar = false;
   bool tiled = false;
   /// Of a strip or a tile.

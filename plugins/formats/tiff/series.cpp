@@ -17,10 +17,12 @@ std::vector<Pages> group_pages(const Pages& pages) {
   const bool frames = std::ranges::all_of(pages, [](const Page& page) {
     return page.extra || (!page.array.empty() && !shaped::is_truncated(page.array));
   });
+  // Some programs mark every page as reduced.
+  const bool skips_extras = !std::ranges::all_of(pages, &Page::extra);
   std::vector<Pages> groups;
   std::map<PageShape, size_t> open;
   for (const Page& page : pages) {
-    if (page.extra && !groups.empty()) {
+    if (page.extra && skips_extras) {
       continue;
     }
     if (!open.contains(page.shape) || (!frames && !page.array.empty())) {
@@ -96,6 +98,11 @@ Series open_series(const vx::File& file, const vx_sink* warnings) {
                                ? page.fault
                                : "its companion " + page.file->string() + ": " + page.fault);
     }
+  }
+  if (const int orientation = series.planes[0].orientation; orientation > ORIENTATION_TOPLEFT) {
+    vx::warn(warnings,
+             vx::text("its rows are read as stored, without turning them by its Orientation of ",
+                      orientation));
   }
   Stack& stack = series.stack;
   if (series.planes[0].color && stack.sample_axis == VX_C && stack.planes_along(VX_C) == 1) {

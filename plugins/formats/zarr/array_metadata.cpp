@@ -118,7 +118,11 @@ void parse_version_2(const Json& json, Array& array) {
   if (const Json& compressor = member(json, "compressor"); !compressor.is_null()) {
     array.codecs.push_back(codec_named(compressor.at("id")));
   }
-  set_separator(array, member(json, "dimension_separator"), '.');
+  // Stores from before that key have nested chunks without saying so.
+  std::error_code ignored;
+  const bool is_nested =
+      array.axes.size() > 1 && std::filesystem::is_directory(array.folder / "0", ignored);
+  set_separator(array, member(json, "dimension_separator"), is_nested ? '/' : '.');
 }
 
 /// An extension point is a name, or an object with one.
@@ -193,7 +197,21 @@ void parse_codecs(const Json& codecs, std::vector<int> order, Array& array) {
   array.strides = strides_of(array.chunk, order);
 }
 
+void refuse_unknown_fields(const Json& json) {
+  constexpr std::array<std::string_view, 11> known = {
+      "zarr_format",        "node_type",  "shape",  "data_type",  "chunk_grid",
+      "chunk_key_encoding", "fill_value", "codecs", "attributes", "storage_transformers",
+      "dimension_names"};
+  for (const auto& [name, value] : json.items()) {
+    if (std::ranges::count(known, name) == 0 && !value.is_null() &&
+        member(value, "must_understand") != false) {
+      throw unsupported("field", name);
+    }
+  }
+}
+
 void parse_version_3(const Json& json, Array& array) {
+  refuse_unknown_fields(json);
   set_type(array, name_of(json.at("data_type")).get<std::string>(), json.at("data_type"));
   if (const Json& transformers = member(json, "storage_transformers"); !transformers.empty()) {
     throw unsupported("storage transformer", transformers);
