@@ -32,6 +32,8 @@ vx_buffer::vx_buffer(const vx_device& device, uint32_t memory, uint64_t bytes)
     // Drivers allocate at first use. The host can only recover from a shortage that shows here.
     status = api().clEnqueueWriteBuffer(housekeeping_, handle(), CL_TRUE, 0, sizeof(word), &word, 0,
                                         nullptr, nullptr);
+    // A blocking write may return before it lands, and would then overtake another queue's.
+    status = status == CL_SUCCESS ? api().clFinish(housekeeping_) : status;
   }
   if (status == CL_OUT_OF_RESOURCES || status == CL_MAP_FAILURE) {
     status = CL_MEM_OBJECT_ALLOCATION_FAILURE;

@@ -51,7 +51,9 @@ Adapter::Adapter(cl_platform_id its_platform, cl_device_id device)
       driver(vx::text(query_text(api().clGetPlatformInfo, platform, CL_PLATFORM_VERSION),
                       ", driver ", text(CL_DRIVER_VERSION), ", prelude ", prelude_digest())),
       info(vx::sized<vx_device_info>()) {
-  if ((number<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0) {
+  // Simulators claim every type, and emulators of FPGAs are accelerators.
+  const cl_device_type kinds = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU;
+  if ((number<cl_device_type>(CL_DEVICE_TYPE) & kinds) == CL_DEVICE_TYPE_GPU) {
     const bool is_discrete = number<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;
     info.flags = VX_DEVICE_GPU | (is_discrete ? VX_DEVICE_DISCRETE : 0U);
   }
