@@ -111,6 +111,8 @@ make_tour_inputs() {
   "${apply[@]}" phantom grid.npy 'size=[19,9,3]'
   "${apply[@]}" expr grid.npy image.npy 'code=(7*x*x + 13*y*y + 29*x*z) % 251' type=uint16
   "${apply[@]}" divide image.npy real.npy value=7
+  "${apply[@]}" abs image.npy wide.npy type=int64
+  "${apply[@]}" phantom tall.npy 'size=[3,100]'
   "${apply[@]}" crop image.npy small.npy size=3
   "${apply[@]}" threshold_otsu image.npy mask.npy
   "${apply[@]}" label mask.npy labels.npy
