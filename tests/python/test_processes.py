@@ -124,6 +124,30 @@ print(busy.wait())
     assert printed == "True"
 
 
+def test_python_exits_cleanly_while_daemon_threads_are_in_python_steps(python):
+    script = """
+import sys, threading, time
+same = vx.define(lambda a: a, name="same")
+array = np.asarray(same(np.ones((16, 16), np.float32)))
+sys.setswitchinterval(1e-5)
+
+def work():
+    while True:
+        same(vx.abs(array))
+
+class Slow:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.05)
+
+slow = Slow()
+for _ in range(4):
+    threading.Thread(target=work, daemon=True).start()
+time.sleep(0.05)
+print("ends")
+"""
+    assert {python(script) for _ in range(3)} == {"ends"}
+
+
 @pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
 def test_child_processes_compute(python, method):
     printed = python(f"""

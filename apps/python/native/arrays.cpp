@@ -1,6 +1,7 @@
 #include "arrays.hpp"
 
 #include "calls.hpp"
+#include "gil.hpp"
 
 namespace python {
 
@@ -31,7 +32,15 @@ nb::dlpack::dtype array_type(PixelType type) {
 voxloom::Image image_of(const HostArray& array, voxloom::ImageInfo info) {
   info.type = pixel_type(array.dtype());
   info.shape.assign(array.shape_ptr(), array.shape_ptr() + array.ndim());
-  return voxloom::Image::wrap(info, array.data(), std::make_shared<HostArray>(array));
+  const std::shared_ptr<HostArray> owner(new HostArray(array), [](const HostArray* ended) {
+    if (PyGILState_Check() != 0) {
+      delete ended;
+    } else if (Py_IsInitialized() != 0) {
+      const HeldGil gil;
+      delete ended;
+    }
+  });
+  return voxloom::Image::wrap(info, array.data(), owner);
 }
 
 nb::object array_of(const voxloom::Image& image, bool writable) {

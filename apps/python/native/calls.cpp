@@ -2,10 +2,9 @@
 
 #include <mutex>
 
-#include <cxxabi.h>
 #include <pthread.h>
-#include <unistd.h>
 
+#include "gil.hpp"
 #include "interrupt.hpp"
 
 namespace python {
@@ -25,17 +24,6 @@ void deliver_warnings() {
   lock.unlock();
   for (const std::string& message : messages) {
     nb::module_::import_("voxloom._errors").attr("warn")(readable(message));
-  }
-}
-
-/// While it shuts down, Python ends a daemon thread here by unwinding it, which would abort.
-void take_gil(PyThreadState* state) {
-  try {
-    PyEval_RestoreThread(state);
-  } catch (abi::__forced_unwind&) {
-    while (true) {
-      pause();
-    }
   }
 }
 
@@ -59,7 +47,7 @@ void run_without_gil(const std::function<void()>& body) {
   } catch (...) {
     failure = std::current_exception();
   }
-  take_gil(state);
+  call_or_sleep(PyEval_RestoreThread, state);
   deliver_warnings();
   if (failure) {
     std::rethrow_exception(failure);

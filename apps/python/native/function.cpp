@@ -5,6 +5,7 @@
 
 #include "arrays.hpp"
 #include "calls.hpp"
+#include "gil.hpp"
 
 namespace python {
 namespace {
@@ -22,13 +23,17 @@ Image call(nb::handle body, const std::vector<Image>& inputs) {
   if (Py_IsInitialized() == 0) {
     throw std::runtime_error("Python is shutting down");
   }
-  const nb::gil_scoped_acquire gil;
+  const HeldGil gil;
   try {
     nb::list arrays;
     for (const Image& copy : copies) {
       arrays.append(array_of(copy, true));
     }
-    const nb::object result = body(arrays);
+    const nb::object result =
+        nb::steal(call_or_sleep(PyObject_CallOneArg, body.ptr(), arrays.ptr()));
+    if (!result.is_valid()) {
+      throw nb::python_error();
+    }
     if (nb::isinstance<nb::str>(result)) {
       throw std::runtime_error(nb::cast<std::string>(result));
     }

@@ -1,11 +1,11 @@
-#include "bindings.hpp"
+#include "gil.hpp"
 
 namespace python {
 
 std::shared_ptr<PyObject> shared(nb::handle object) {
   return {object.inc_ref().ptr(), [](PyObject* ended) {
             if (Py_IsInitialized() != 0) {
-              const nb::gil_scoped_acquire gil;
+              const HeldGil gil;
               Py_DECREF(ended);
             }
           }};
