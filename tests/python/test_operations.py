@@ -150,3 +150,9 @@ def test_calls_of_one_form_keep_their_numbers_apart():
         np.testing.assert_array_equal(vx.clamp(values, low, max=high), expected)
         np.testing.assert_array_equal(vx.clamp(values, max=high, min=low), expected)
         np.testing.assert_array_equal(vx.clamp(values, min=low, max=high), expected)
+
+
+def test_equal_numbers_of_another_sign_or_type_make_another_call():
+    ones = np.ones((2, 3), np.float32)
+    for value in (2, 3, 2.5, 0.0, -0.0, 2, float("inf")):
+        assert np.asarray(vx.multiply(ones, value=value)).tobytes() == (ones * value).tobytes()

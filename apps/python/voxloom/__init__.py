@@ -28,6 +28,7 @@ from ._operations import operation, operations
 from ._pipeline import Pipeline, run
 from ._plan import Plan, explain
 from ._session import configure
+from ._session import keep_as_attribute as _keep_as_attribute
 from ._table import Table
 
 __version__: str = _native.version()
@@ -77,7 +78,7 @@ else:
         if name == "cluster":
             return _import_module(".cluster", __name__)
         try:
-            return operation(name)
+            return _keep_as_attribute(name, operation(name))
         except UsageError as error:
             raise AttributeError(f"module 'voxloom' has no attribute '{name}': {error}") from None
 

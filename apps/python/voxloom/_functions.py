@@ -15,7 +15,7 @@ from ._errors import raised_by_steps
 from ._geometry import along_xyz, type_number
 from ._image import Image
 from ._operations import operation
-from ._session import definitions, session
+from ._session import definitions, forget_attributes, session
 
 Halo = int | Sequence[int] | Mapping[str, int]
 
@@ -38,6 +38,7 @@ class Definition:
         self.add_to(session().context)
         definitions[self.name] = self
         session().functions.pop(self.name, None)
+        forget_attributes()
 
     def body(self, arrays: list[np.ndarray]) -> np.ndarray | str:
         try:

@@ -23,6 +23,18 @@ class Step:
         # The result's description, by those of the inputs.
         self.outlines: dict[tuple[bytes, ...], _native.Info] = {}
 
+    def with_values(self, values: Sequence[str]) -> "Step":
+        """One for each key. It is quicker than making a step anew."""
+        step = Step.__new__(Step)
+        step.operation = self.operation
+        step.keys = dict(zip(self.keys, values))  # noqa: B905
+        step.names = self.names
+        step.inputs = self.inputs
+        step.id = self.id
+        step.alone = _native.Pipeline.build(self.inputs, [step.written(self.id, self.inputs)], [])
+        step.outlines = {}
+        return step
+
     def written(self, name: str, inputs: Sequence[str]) -> tuple[str, dict[str, str]]:
         # One name needs no YAML, which is slow to parse.
         listed = inputs[0] if len(inputs) == 1 else f"[{', '.join(inputs)}]"

@@ -46,33 +46,34 @@ class Caller:
         )
         self.image_ports = len(ports) if set(self.ports.values()) == {"image"} else 0
         self.steps: dict[tuple[Any, ...], Step] = {}
-        # For calls whose parameters are all plain numbers, which parameter each one is.
-        self.forms: dict[tuple[Any, ...], tuple[str, ...]] = {}
+        # By the names and types of a call whose parameters are plain numbers, an earlier one.
+        self.forms: dict[tuple[Any, ...], Step] = {}
 
     def call(self, positional: tuple[Any, ...], named: dict[str, Any]) -> Any:
         """Checking and writing out the arguments takes longer than a small image's work."""
         sources = positional[: self.image_ports]
-        text = plain_key(*positional[len(sources) :], *named.values())
-        if not (text and sources and _USUAL_INPUTS.issuperset(map(type, sources))):
-            return self.finish(*self.bind(positional, named))
+        values = (*named.values(), *positional[self.image_ports :])
         for source in sources:
             if type(source) is np.ndarray and source.ndim == 0:
                 return self.finish(*self.bind(positional, named))
+        form = (*named, *map(type, sources), None, *map(type, values))
+        if model := self.forms.get(form):
+            key: tuple[Any, ...] = (form, *map(repr, values))
+            if not (step := self.steps.get(key)):
+                step = remember(self.steps, key, model.with_values(key[1:]))
+            return self.finish(step, image_nodes(sources), True)
+        text = plain_key(*values)
+        if not (text and sources and _USUAL_INPUTS.issuperset(map(type, sources))):
+            return self.finish(*self.bind(positional, named))
         nodes = image_nodes(sources)
         key = (text, len(nodes), nodes[0].describe().axes, *named)
         if step := self.steps.get(key):
             return self.finish(step, nodes, True)
-        values = (*named.values(), *positional[len(sources) :])
-        form = (len(nodes), len(values), *named) if _NUMBERS.issuperset(map(type, values)) else ()
-        if names := self.forms.get(form):
-            keys = dict(zip(names, map(number_text, values), strict=True))
-            step = remember(self.steps, key, Step(self.name, keys, len(nodes)))
-            return self.finish(step, nodes, True)
         step, bound, only_images = self.bind(positional, named, nodes)
         if bound is nodes:
             remember(self.steps, key, step)
-            if form and len(step.keys) == len(values):
-                self.forms[form] = tuple(step.keys)
+            if len(step.keys) == len(values) and _NUMBERS.issuperset(map(type, values)):
+                self.forms[form] = step
         return self.finish(step, bound, only_images)
 
     def finish(self, step: Step, nodes: list[Node], only_images: bool) -> Any:

@@ -3,6 +3,7 @@
 import contextvars
 import numbers
 import os
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -36,6 +37,20 @@ made_up_names: set[str] = set()
 temporary_selector: contextvars.ContextVar[str] = contextvars.ContextVar("device", default="")
 # Not guarded by a lock, which a fork could leave held. The first of two racing sessions wins.
 _current: dict[None, Session] = {}
+# The operations that have been attributes of the package.
+_attributes: set[str] = set()
+
+
+def keep_as_attribute(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """A module's __getattr__ takes a fifth of a small call's time."""
+    _attributes.add(name)
+    vars(sys.modules["voxloom"])[name] = function
+    return function
+
+
+def forget_attributes() -> None:
+    for name in _attributes.copy():
+        vars(sys.modules["voxloom"]).pop(name, None)
 
 
 def session() -> Session:
@@ -101,3 +116,4 @@ def configure(
     }
     changes = {key: value for key, value in given.items() if value is not None}
     _current[None] = Session(chosen_options() | changes)
+    forget_attributes()
