@@ -8,7 +8,8 @@ voxloom_add_test(itk_tests SOURCES ${sources} LIBRARIES Voxloom::itk voxloom_itk
 
 # The package tests run these. They are built here so that the compiler's warnings and the linter
 # see them.
-set(programs other_itk/other_itk.cpp ${PROJECT_SOURCE_DIR}/apps/examples/itk/air.cpp)
+set(programs other_itk/other_itk.cpp other_itk/talker.cpp
+  ${PROJECT_SOURCE_DIR}/apps/examples/itk/air.cpp)
 find_package(ITK 5.2 QUIET COMPONENTS
   ITKBinaryMathematicalMorphology ITKConnectedComponents ITKIOImageBase ITKSmoothing)
 target_include_directories(itk_tests SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})

@@ -16,3 +16,6 @@ target_link_libraries(plain PRIVATE code)
 add_executable(sanitized)
 target_link_libraries(sanitized PRIVATE code)
 target_link_options(sanitized PRIVATE -fsanitize=address)
+
+voxloom_add_plugin(talker SOURCES talker.cpp)
+target_link_libraries(talker PRIVATE -Wl,--no-as-needed ${PLUGINS_ITK})

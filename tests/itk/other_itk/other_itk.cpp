@@ -110,5 +110,7 @@ int main(int count, char** words) {
   const auto first = [&] { return itk::ReadImage<Image>(words[1]); };
   report("curvature_flow", [&] { return flows_alike(first()); });
   report("overrides", [&] { return all_override_alike(first()); });
-  report("abs", [&] { return agree(*through_voxloom("abs", first()), *first()); });
+  for (const char* operation : {"abs", "unchanged"}) {
+    report(operation, [&] { return agree(*through_voxloom(operation, first()), *first()); });
+  }
 }
