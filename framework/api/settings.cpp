@@ -153,10 +153,10 @@ std::vector<Setting> effective_settings(const Options& options) {
 uint32_t host::masked_features() {
   uint32_t mask = 0;
   for (const std::string& name : parts_of(variable("VOXLOOM_MASK_FEATURES"), ',')) {
-    if (name != "float64" && name != "atomic64") {
-      fail(Kind::usage, "VOXLOOM_MASK_FEATURES takes float64 and atomic64, not '{}'", name);
+    if (name != "float64") {
+      fail(Kind::usage, "VOXLOOM_MASK_FEATURES takes float64, not '{}'", name);
     }
-    mask |= name == "float64" ? VX_FEATURE_FLOAT64 : VX_FEATURE_ATOMIC64;
+    mask |= VX_FEATURE_FLOAT64;
   }
   return mask;
 }

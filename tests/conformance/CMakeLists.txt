@@ -4,4 +4,4 @@ voxloom_add_test(conformance_tests
 
 # Many devices lack these features. The mask does not apply to the CPU.
 voxloom_register_test(conformance_tests_masked conformance_tests FILTER "-*/cpu"
-  ENVIRONMENT VOXLOOM_MASK_FEATURES=float64,atomic64)
+  ENVIRONMENT VOXLOOM_MASK_FEATURES=float64)

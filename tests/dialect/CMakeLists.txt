@@ -17,7 +17,7 @@ set_property(SOURCE backend_test.cpp
   PROPERTY COMPILE_DEFINITIONS PLUGIN_FOLDER="${PROJECT_BINARY_DIR}/lib/voxloom")
 
 voxloom_register_test(dialect_tests_masked dialect_tests
-  ENVIRONMENT VOXLOOM_MASK_FEATURES=float64,atomic64)
+  ENVIRONMENT VOXLOOM_MASK_FEATURES=float64)
 
 if(TARGET backend_vulkan)
   voxloom_register_test(dialect_tests_validated dialect_tests FILTER "*/vulkan*" ENVIRONMENT

@@ -39,7 +39,7 @@ vx_status start(const vx_host* host, vx_driver** result, const vx_sink* sink) {
     info.largest_allocation = driver->machine.memory;
     info.largest_group = 1024;
     info.compute_units = vx::thread_count(host);
-    info.features = VX_FEATURE_FLOAT64 | VX_FEATURE_ATOMIC64;
+    info.features = VX_FEATURE_FLOAT64;
   });
 }
 

@@ -85,7 +85,7 @@ Adapter::Adapter(int ordinal) : info(vx::sized<vx_device_info>()) {
   info.shared_memory = attribute(shared_memory_per_block);
   info.largest_group = attribute(threads_per_block);
   info.compute_units = attribute(multiprocessors);
-  info.features = VX_FEATURE_FLOAT64 | VX_FEATURE_ATOMIC64;
+  info.features = VX_FEATURE_FLOAT64;
 }
 
 int Adapter::attribute(int number) const {

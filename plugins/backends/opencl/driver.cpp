@@ -68,8 +68,7 @@ Adapter::Adapter(cl_platform_id its_platform, cl_device_id device)
   info.shared_memory = static_cast<uint32_t>(number<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE));
   info.largest_group = static_cast<uint32_t>(number<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
   info.compute_units = number<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
-  info.features = (has_extension("cl_khr_fp64") ? VX_FEATURE_FLOAT64 : 0U) |
-                  (has_extension("cl_khr_int64_extended_atomics") ? VX_FEATURE_ATOMIC64 : 0U);
+  info.features = has_extension("cl_khr_fp64") ? VX_FEATURE_FLOAT64 : 0U;
 }
 
 bool Adapter::has_extension(const std::string& extension) const {

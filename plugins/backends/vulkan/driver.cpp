@@ -102,8 +102,7 @@ void describe(const Adapter& adapter, vx_device_info& info) {
   info.largest_group = std::min(adapter.limits().maxComputeWorkGroupInvocations,
                                 adapter.limits().maxComputeWorkGroupSize[0]);
   info.compute_units = compute_units(adapter);
-  info.features = (adapter.features.shaderFloat64 ? VX_FEATURE_FLOAT64 : 0U) |
-                  (adapter.features_12.shaderBufferInt64Atomics ? VX_FEATURE_ATOMIC64 : 0U);
+  info.features = adapter.features.shaderFloat64 ? VX_FEATURE_FLOAT64 : 0U;
 }
 
 /// What the dialect needs and the device lacks, or null.

@@ -10,7 +10,7 @@ VX_ENUM {
   VX_DEVICE_NATIVE = 4    /* runs host code on host memory, and compiles no kernels */
 };
 
-VX_ENUM { VX_FEATURE_FLOAT64 = 1, VX_FEATURE_ATOMIC64 = 2 };
+VX_ENUM { VX_FEATURE_FLOAT64 = 1 };
 
 typedef struct vx_device_info {
   uint32_t size;
