@@ -1,13 +1,11 @@
 // What holds for every image format: pixels, axes and geometry come back, and failures are clean.
-#include <csignal>
-
-#include <sys/resource.h>
-
 #include "formats.hpp"
+#include "support/file_size_limit.hpp"
 
 namespace formats {
 namespace {
 
+using support::FileSizeLimit;
 using testing::AllOf;
 using testing::Not;
 
@@ -27,24 +25,6 @@ void expect_geometry(const Geometry& actual, const Geometry& expected) {
   EXPECT_EQ(actual.unit, expected.unit);
   EXPECT_EQ(actual.time_step, expected.time_step);
 }
-
-/// Makes writes past a size fail, as on a full disk.
-class FileSizeLimit {
- public:
-  explicit FileSizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
-    getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit limit = {bytes, before_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &limit);
-  }
-  ~FileSizeLimit() {
-    setrlimit(RLIMIT_FSIZE, &before_);
-    std::signal(SIGXFSZ, handler_);
-  }
-
- private:
-  void (*handler_)(int);
-  rlimit before_{};
-};
 
 using RoundTrip = FormatTest;
 
