@@ -41,7 +41,10 @@ def check_fft(driver, image):
     assert_agrees(driver.image({"op": "fft"}, a=image), expected, 50 * np.finfo(expected.dtype).eps)
 
 
-@pytest.mark.parametrize("shape", [(11, 17, 24), (26, 35), (4,), (56, 84), (2, 1500), (2, 4096)])
+@pytest.mark.parametrize(
+    "shape",
+    [(11, 17, 24), (34, 5, 9), (3, 10, 7), (26, 35), (4,), (56, 84), (2, 1500), (2, 4096)],
+)
 def test_fft(voxloom, shape):
     check_fft(voxloom, noise(shape, low=-200))
 
@@ -93,6 +96,20 @@ def test_convolve(voxloom, shape):
     assert_agrees(voxloom.image(CONVOLVE, a=image, b=kernel), expected)
 
 
+@pytest.mark.parametrize(
+    ("size", "shape"),
+    [
+        ((43, 9, 12), (15, 9, 11)),
+        ((30, 9, 12), (16, 9, 11)),
+        ((5, 3000), (3, 301)),
+        ((900,), (400,)),
+    ],
+)
+def test_convolve_by_fourier_in_each_layout(voxloom, size, shape):
+    image, kernel = noise(size), noise(shape, low=-200, seed=1)
+    assert_agrees(voxloom.image(CONVOLVE, a=image, b=kernel), convolved(image, kernel))
+
+
 @pytest.mark.parametrize("shape", KERNEL_SHAPES)
 def test_a_nan_stays_under_the_kernel(voxloom, shape):
     image, kernel = noise((21, 26, 43)), noise(shape, low=-200, seed=1)
@@ -124,7 +141,7 @@ def test_a_kernel_for_each_channel_or_for_each_plane(cpu):
     assert_agrees(cpu.image(CONVOLVE, a=movie, b=flat)[1, 2, 3], convolved(movie[1, 2, 3], flat))
 
 
-@pytest.mark.parametrize("shape", [(3, 3, 5), (11, 15, 17)])
+@pytest.mark.parametrize("shape", [(3, 3, 5), (11, 15, 17), (21, 11, 13)])
 def test_richardson_lucy(voxloom, shape):
     image, psf = noise((22, 26, 44)), noise(shape, seed=1) ** 4
     step = {"op": "richardson_lucy", "iterations": 4, "border": "constant"}

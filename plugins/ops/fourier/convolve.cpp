@@ -1,6 +1,7 @@
 // Both methods work on a copy of the tile that is padded under the border rule, so the Fourier
 // method never wraps around, and tiles (overlap-save).
 #include "convolve_directly.kernel.h"
+#include "folded.hpp"
 #include "fourier.hpp"
 #include "transform.hpp"
 
@@ -22,16 +23,11 @@ Shape padded_shape(const vx::Step& step, const vx_region& region) {
   return shape;
 }
 
-Shape fast_shape(Shape shape) {
-  std::ranges::transform(shape, shape.begin(), fast_length);
-  return shape;
-}
-
 /// It is judged on the whole image, so that all tiles go the same way.
 bool is_direct(const vx::Step& step) {
   const vx_region all = vx::whole(step.input());
   const int64_t taps = size_of(taps_of(step));
-  const auto padded = static_cast<double>(size_of(fast_shape(padded_shape(step, all))));
+  const auto padded = static_cast<double>(size_of(padded_folding(padded_shape(step, all)).shape));
   return taps <= most_direct_taps && static_cast<double>(size_of(shape_of(all)) * taps) <=
                                          taps_per_doubling * padded * std::log2(2 * padded);
 }
@@ -73,34 +69,30 @@ class Convolution {
   void by_fourier() const {
     const auto flag = call_.scratch<uint32_t>(1);
     flag.fill(0);
-    const Reals sums = filtered(embedded(call_, box_, shape_, EMBED_FINITE, &flag), EMBED_VALUES);
-    std::optional<Reals> marks;
+    const auto gain = static_cast<double>(size_of(folding_.shape));
+    const Field sums = filtered(EMBED_FINITE, EMBED_VALUES, &flag);
     if (vx::is_float(call_.input().type) && flag.download()[0] != 0) {
-      marks = filtered(embedded(call_, box_, shape_, EMBED_IS_NOT_FINITE), EMBED_IS_NOT_ZERO);
+      mark(call_, sums, filtered(EMBED_IS_NOT_FINITE, EMBED_IS_NOT_ZERO, nullptr), gain / 2);
     }
-    extract(call_, sums, shape_,
-            {.start = first_tap_,
-             .scale = 1 / static_cast<double>(size_of(shape_)),
-             .marks = marks ? &*marks : nullptr});
+    extract_unfolded(call_, sums, folding_, first_tap_, 1 / gain);
   }
 
  private:
-  [[nodiscard]] Reals filtered(Reals image, int kernel_mode) const {
-    Field field = real_field(call_, shape_, std::move(image));
-    Field kernel =
-        real_field(call_, shape_, embedded(call_, whole_input(call_, 1), shape_, kernel_mode));
-    transform(call_, field);
-    transform(call_, kernel);
-    multiply(call_, field, kernel, flips_ ? Product::plain : Product::conjugate);
+  [[nodiscard]] Field filtered(int image_mode, int kernel_mode,
+                               const vx::Scratch<uint32_t>* flag) const {
+    Field field = folded_spectrum(call_, box_, folding_, image_mode, flag);
+    convolve_folded(call_, field,
+                    folded_spectrum(call_, whole_input(call_, 1), folding_, kernel_mode), folding_,
+                    !flips_);
     transform_back(call_, field);
-    return std::move(field.reals);
+    return field;
   }
 
   const vx::Call& call_;
   bool flips_;
   Shape taps_ = taps_of(call_);
   Source box_ = {.size = padded_shape(call_, call_.region()), .border = call_.choice("border")};
-  Shape shape_ = fast_shape(box_.size);
+  Folding folding_ = padded_folding(box_.size);
   /// The place in the box that the first weight meets, for the tile's first voxel.
   Shape first_tap_{};
 };
@@ -131,8 +123,9 @@ int64_t scratch_bytes(const vx::Step& step, const vx_device_info& device, const 
     const int64_t taps = taps_of(step)[axis];
     shape[axis] = std::max(shape[axis], std::min(taps, step.input().shape[axis]) + taps - 1);
   }
-  shape = fast_shape(shape);
-  return 6 * size_of(shape) * vx::type_bytes(type) + transform_bytes(shape, type, device);
+  const Shape folded = padded_folding(shape).shape;
+  return (6 * size_of(folded) + size_of(shape)) * vx::type_bytes(type) +
+         transform_bytes(folded, type, device);
 }
 
 template <bool flips>

@@ -3,9 +3,19 @@
 #include "embed.kernel.h"
 #include "extract.kernel.h"
 #include "field_host.hpp"
-#include "product.kernel.h"
+#include "mark.kernel.h"
+#include "phases.kernel.h"
 
 namespace fourier {
+namespace {
+
+constexpr int64_t walk = 4;
+
+vx::Grid walking_grid(const Shape& shape) {
+  return {{shape[VX_X], vx::divide_up(shape[VX_Y], walk), shape[VX_Z]}, {32, 4, 1}};
+}
+
+}  // namespace
 
 Reals new_reals(const vx::Call& call, const Shape& shape) {
   constexpr int64_t most_elements = (int64_t{1} << 31) - (1 << 16);
@@ -42,8 +52,9 @@ Reals embedded(const vx::Call& call, const Source& source, const Shape& shape, i
   }
   const auto unused_flag = call.scratch<uint32_t>(1);
   const Shape volume = shape_of(call.input_region(source.input));
-  call.launch(embed_kernel, {shape, {32, 4, 1}},
+  call.launch(embed_kernel, walking_grid(shape),
               {{"Real", vx::type(call.output().type)},
+               {"WALK", walk},
                {"mode", mode},
                {"border", source.border},
                {"width", shape[VX_X]},
@@ -58,6 +69,8 @@ Reals embedded(const vx::Call& call, const Source& source, const Shape& shape, i
                {"box_width", source.size[VX_X]},
                {"box_height", source.size[VX_Y]},
                {"box_depth", source.size[VX_Z]},
+               {"step_y", source.step[VX_Y]},
+               {"step_z", source.step[VX_Z]},
                {"source", vx::input(source.input)},
                {"target", reals},
                {"flag", flag != nullptr ? *flag : unused_flag}});
@@ -70,27 +83,39 @@ void extract(const vx::Call& call, const Reals& reals, const Shape& shape, const
     return;
   }
   const Shape volume = shape_of(call.region());
-  call.launch(extract_kernel, vx::voxel_grid(call.region()),
-              {{"Real", vx::type(call.output().type)},
-               {"width", volume[VX_X]},
-               {"height", volume[VX_Y]},
-               {"first", how.volume * size_of(volume)},
-               {"corner", index_of(shape, how.start)},
-               {"row_pitch", stride_of(shape, VX_Y)},
-               {"plane_pitch", stride_of(shape, VX_Z)},
-               {"has_marks", how.marks != nullptr ? 1 : 0},
-               {"scale", how.scale},
-               {"source", reals},
-               {"marks", how.marks != nullptr ? *how.marks : reals},
-               {"target", vx::output()}});
+  const Shape size = how.size_in(volume);
+  call.launch(
+      extract_kernel, walking_grid(size),
+      {{"Real", vx::type(call.output().type)},
+       {"WALK", walk},
+       {"width", size[VX_X]},
+       {"height", size[VX_Y]},
+       {"corner", index_of(shape, how.start)},
+       {"row_pitch", stride_of(shape, VX_Y)},
+       {"plane_pitch", stride_of(shape, VX_Z)},
+       {"first", how.volume * size_of(volume) + index_of(volume, how.first)},
+       {"row_pitch_out", std::min(how.step[VX_Y], volume[VX_Y]) * stride_of(volume, VX_Y)},
+       {"plane_pitch_out", std::min(how.step[VX_Z], volume[VX_Z]) * stride_of(volume, VX_Z)},
+       {"scale", how.scale},
+       {"source", reals},
+       {"target", vx::output()}});
 }
 
-void multiply(const vx::Call& call, const Field& field, const Field& other, Product product) {
-  call.launch(product_kernel, vx::line_grid(size_of(field.shape)),
+void mark(const vx::Call& call, const Field& field, const Field& marks, double level) {
+  for (const auto part : {&Field::reals, &Field::imaginaries}) {
+    call.launch(mark_kernel, vx::line_grid(size_of(field.shape)),
+                {{"Real", vx::type(call.output().type)},
+                 {"count", size_of(field.shape)},
+                 {"level", level},
+                 {"marks", marks.*part},
+                 {"values", field.*part}});
+  }
+}
+
+void subtract_phases(const vx::Call& call, const Field& field, const Field& other) {
+  call.launch(phases_kernel, vx::line_grid(size_of(field.shape)),
               {{"Real", vx::type(call.output().type)},
                {"count", size_of(field.shape)},
-               {"phase_only", product == Product::conjugate_phases ? 1 : 0},
-               {"turn", product == Product::plain ? 1 : -1},
                {"reals", field.reals},
                {"imaginaries", field.imaginaries},
                {"other_reals", other.reals},

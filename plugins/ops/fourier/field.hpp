@@ -42,6 +42,8 @@ struct Source {
   Shape start{};
   Shape size{};
   uint32_t border = VX_BORDER_CONSTANT;
+  /// Between the box's places in the input. Along x it is 1.
+  Shape step = {1, 1, 1};
 };
 
 Source whole_input(const vx::Call& call, uint32_t input, int64_t volume = 0);
@@ -54,16 +56,26 @@ struct Extraction {
   int64_t volume = 0;
   Shape start{};
   double scale = 1;
-  /// Where these, scaled, are about 1 or more, the result is NaN.
-  const Reals* marks = nullptr;
+  /// The places of the volume that are filled. Along x they are all.
+  Shape first{};
+  Shape step = {1, 1, 1};
+
+  [[nodiscard]] Shape size_in(Shape volume_shape) const {
+    for (const int axis : {VX_Y, VX_Z}) {
+      volume_shape[axis] = vx::divide_up(volume_shape[axis] - first[axis], step[axis]);
+    }
+    return volume_shape;
+  }
 };
 
 /// Fills one volume of the call's region from a box of an array.
 void extract(const vx::Call& call, const Reals& reals, const Shape& shape, const Extraction& how);
 
-enum class Product { plain, conjugate, conjugate_phases };
+/// Makes both parts NaN where those of `marks` are above `level`.
+void mark(const vx::Call& call, const Field& field, const Field& marks, double level);
 
-/// The conjugate is that of `other`.
-void multiply(const vx::Call& call, const Field& field, const Field& other, Product product);
+/// Multiplies by the conjugate of `other`, after giving both the magnitude 1 wherever they are not
+/// zero.
+void subtract_phases(const vx::Call& call, const Field& field, const Field& other);
 
 }  // namespace fourier

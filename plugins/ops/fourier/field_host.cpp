@@ -22,7 +22,8 @@ bool embed_rows(const vx::Call& call, const Source& source, const Shape& shape, 
   const Shape volume = shape_of(call.input_region(source.input));
   const auto index_along = [&](int axis, int64_t place) -> int64_t {
     return place < source.size[axis]
-               ? vx::border_index(source.start[axis] + place, volume[axis], source.border)
+               ? vx::border_index(source.start[axis] + source.step[axis] * place, volume[axis],
+                                  source.border)
                : -1;
   };
   const int64_t width = std::min(source.size[VX_X], shape[VX_X]);
@@ -72,23 +73,21 @@ void extract_rows(const vx::Call& call, const Reals& reals, const Shape& shape,
   const auto extract_row = [&](int64_t start, Real* row) {
     const Real* values = reinterpret_cast<const Real*>(reals.data()) + start;
     std::transform(values, values + width, row, [scale](Real value) { return value * scale; });
-    for (int64_t x = 0; how.marks != nullptr && x < width; ++x) {
-      if (reinterpret_cast<const Real*>(how.marks->data())[start + x] * scale > 0.5) {
-        row[x] = std::numeric_limits<Real>::quiet_NaN();
-      }
+  };
+  const Shape size = how.size_in(volume);
+  const auto extract_lines = [&](int64_t first, int64_t last, int) {
+    std::vector<Real> spare(width);
+    for (int64_t line = first; line < last; ++line) {
+      const int64_t y = line % size[VX_Y];
+      const int64_t z = line / size[VX_Y];
+      const int64_t from = index_of(shape, how.start) + index_of(shape, {0, y, z});
+      const int64_t to = how.volume * size_of(volume) + index_of(volume, how.first) +
+                         index_of(volume, {0, y * how.step[VX_Y], z * how.step[VX_Z]});
+      writer.write(to, width, spare.data(), [&](Real* row) { extract_row(from, row); });
     }
   };
-  vx::parallel_ranges(call.host(), volume[VX_Y] * volume[VX_Z], vx::divide_up(1 << 16, width),
-                      [&](int64_t first, int64_t last, int) {
-                        std::vector<Real> spare(width);
-                        for (int64_t line = first; line < last; ++line) {
-                          const int64_t start =
-                              index_of(shape, how.start) +
-                              index_of(shape, {0, line % volume[VX_Y], line / volume[VX_Y]});
-                          writer.write(how.volume * size_of(volume) + line * width, width,
-                                       spare.data(), [&](Real* row) { extract_row(start, row); });
-                        }
-                      });
+  vx::parallel_ranges(call.host(), size[VX_Y] * size[VX_Z], vx::divide_up(1 << 16, width),
+                      extract_lines);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // Transforms of whole volumes. A complex channel is two: its real and then its imaginary part.
+#include "folded.hpp"
 #include "fourier.hpp"
 #include "transform.hpp"
 
@@ -37,7 +38,13 @@ Field spectrum_of(const vx::Call& call, const Source& source) {
 
 void run_forward(const vx::Call& call) {
   for (int64_t volume = 0; volume < volume_count(call.input_region()); ++volume) {
-    const Field field = spectrum_of(call, whole_input(call, 0, volume));
+    const Source source = whole_input(call, 0, volume);
+    if (const auto folding = exact_folding(source.size)) {
+      extract_unfolded_spectrum(call, folded_spectrum(call, source, *folding), *folding,
+                                2 * volume);
+      continue;
+    }
+    const Field field = spectrum_of(call, source);
     extract(call, field.reals, field.shape, {.volume = 2 * volume});
     extract(call, field.imaginaries, field.shape, {.volume = 2 * volume + 1});
   }
@@ -65,7 +72,7 @@ void run_back(const vx::Call& call) {
 // C. Kuglin and D. Hines, "The phase correlation image alignment method", 1975.
 void correlate_phases(const vx::Call& call) {
   Field field = spectrum_of(call, whole_input(call, 0));
-  multiply(call, field, spectrum_of(call, whole_input(call, 1)), Product::conjugate_phases);
+  subtract_phases(call, field, spectrum_of(call, whole_input(call, 1)));
   transform_back(call, field);
   extract(call, field.reals, field.shape, {.scale = 1 / static_cast<double>(size_of(field.shape))});
 }

@@ -53,7 +53,8 @@ Field line_of(const vx::Call& call, int64_t length, double magnitude, const Turn
 }
 
 /// False if a line is too long for that.
-bool in_shared_memory(const vx::Call& call, const Field& field, int axis, const Field& roots) {
+bool in_shared_memory(const vx::Call& call, const Field& field, int axis, int64_t lines,
+                      const Field& roots) {
   const int64_t length = field.shape[axis];
   // Some drivers keep a little shared memory for themselves.
   const int64_t bytes = std::min<int64_t>(call.device().shared_memory - 256, 40 << 10);
@@ -64,7 +65,6 @@ bool in_shared_memory(const vx::Call& call, const Field& field, int axis, const 
   }
   const int64_t threads = std::bit_floor(std::min(256U, call.device().largest_group));
   const int64_t lane_bits = std::bit_width<uint64_t>(std::min(room, threads)) - 1;
-  const int64_t lines = size_of(field.shape) / length;
   call.launch(whole_lines_kernel,
               vx::group_grid(vx::divide_up(lines, int64_t{1} << lane_bits), threads),
               {{"Real", vx::type(call.output().type)},
@@ -80,17 +80,17 @@ bool in_shared_memory(const vx::Call& call, const Field& field, int axis, const 
   return true;
 }
 
-void by_radices(const vx::Call& call, Field& field, int axis) {
+/// Lines past the first `filled_lines` are zero.
+void by_radices(const vx::Call& call, Field& field, int axis, int64_t filled_lines = INT64_MAX) {
   const int64_t length = field.shape[axis];
+  const int64_t lines = std::min(filled_lines, size_of(field.shape) / length);
   const std::vector<int> radices = *radices_of(length, call.native());
-  const Field roots = line_of(call, length, 1, [&](int64_t index) {
-    return -static_cast<double>(index) / static_cast<double>(length);
-  });
+  const Field roots = roots_of_unity(call, length);
   if (call.native()) {
-    transform_on_host(call, field, axis, radices, roots);
+    transform_on_host(call, field, axis, lines, radices, roots);
     return;
   }
-  if (fast_length(length) == length && in_shared_memory(call, field, axis, roots)) {
+  if (fast_length(length) == length && in_shared_memory(call, field, axis, lines, roots)) {
     return;
   }
   Field other = new_field(call, field.shape);
@@ -162,13 +162,23 @@ void by_chirps(const vx::Call& call, Field& field, int axis, int64_t padded) {
 
 }  // namespace
 
-void transform(const vx::Call& call, Field& field) {
+Field roots_of_unity(const vx::Call& call, int64_t length) {
+  return line_of(call, length, 1, [&](int64_t index) {
+    return -static_cast<double>(index) / static_cast<double>(length);
+  });
+}
+
+void transform(const vx::Call& call, Field& field) { transform(call, field, Shape(field.shape)); }
+
+void transform(const vx::Call& call, Field& field, const Shape& filled) {
+  const Shape filled_lines = {(filled[VX_Z] - 1) * field.shape[VX_Y] + filled[VX_Y],
+                              filled[VX_Z] * field.shape[VX_X], stride_of(field.shape, VX_Z)};
   for (int axis = VX_X; axis <= VX_Z; ++axis) {
     call.progress(0);
     if (const int64_t padded = working_shape(field.shape, axis)[axis]; padded > field.shape[axis]) {
       by_chirps(call, field, axis, padded);
     } else if (padded > 1) {
-      by_radices(call, field, axis);
+      by_radices(call, field, axis, filled_lines[axis]);
     }
   }
 }

@@ -7,7 +7,12 @@
 namespace fourier {
 
 void transform(const vx::Call& call, Field& field);
+/// For a field that is zero outside a box of that size at its start.
+void transform(const vx::Call& call, Field& field, const Shape& filled);
 void transform_back(const vx::Call& call, Field& field);
+
+/// A line of exp(-2 pi i k / length).
+Field roots_of_unity(const vx::Call& call, int64_t length);
 
 /// The least length from `length` up whose prime factors are 2, 3 and 5.
 int64_t fast_length(int64_t length);
@@ -15,9 +20,9 @@ int64_t fast_length(int64_t length);
 /// What a transform takes besides its field.
 int64_t transform_bytes(const Shape& shape, vx_type type, const vx_device_info& device);
 
-/// Along one axis on a native device. The radices multiply to its length, and are 2, 4 or odd
-/// primes up to 13. `roots` is a line of exp(-2 pi i k / length).
-void transform_on_host(const vx::Call& call, const Field& field, int axis,
+/// The first `lines` along one axis, on a native device. The radices multiply to its length, and
+/// are 2, 4 or odd primes up to 13.
+void transform_on_host(const vx::Call& call, const Field& field, int axis, int64_t lines,
                        std::span<const int> radices, const Field& roots);
 /// A thread's lines side by side: a cache line's worth, unless they are too long to stay in the
 /// cache.

@@ -22,10 +22,9 @@ class Batch {
  public:
   static constexpr int64_t lanes = vector_bytes / sizeof(Real);
 
-  static void run(const vx::Call& call, const Field& field, int axis, std::span<const int> radices,
-                  const Field& roots) {
+  static void run(const vx::Call& call, const Field& field, int axis, int64_t lines,
+                  std::span<const int> radices, const Field& roots) {
     const int64_t length = field.shape[axis];
-    const int64_t lines = size_of(field.shape) / length;
     std::vector<std::optional<Batch>> batches(vx::thread_count(call.host()));
     const int64_t width = lanes * vectors_in_batch(length);
     // Neighbouring batches share cache lines, so a task takes several.
@@ -179,10 +178,10 @@ class Batch {
   std::vector<Complex> spare_ = points_;
 };
 
-void transform_lines(const vx::Call& call, const Field& field, int axis,
+void transform_lines(const vx::Call& call, const Field& field, int axis, int64_t lines,
                      std::span<const int> radices, const Field& roots) {
-  (call.output().type == VX_FLOAT32 ? Batch<float>::run : Batch<double>::run)(call, field, axis,
-                                                                              radices, roots);
+  (call.output().type == VX_FLOAT32 ? Batch<float>::run : Batch<double>::run)(
+      call, field, axis, lines, radices, roots);
 }
 
 }  // namespace
@@ -194,9 +193,9 @@ namespace fourier {
 
 HWY_EXPORT(transform_lines);
 
-void transform_on_host(const vx::Call& call, const Field& field, int axis,
+void transform_on_host(const vx::Call& call, const Field& field, int axis, int64_t lines,
                        std::span<const int> radices, const Field& roots) {
-  HWY_DYNAMIC_DISPATCH(transform_lines)(call, field, axis, radices, roots);
+  HWY_DYNAMIC_DISPATCH(transform_lines)(call, field, axis, lines, radices, roots);
 }
 
 int64_t host_bytes(const Shape& shape, int axis, vx_type type, int64_t threads) {
