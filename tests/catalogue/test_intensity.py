@@ -183,9 +183,33 @@ def test_histogram_match(voxloom):
     check_match(voxloom, image, blobs(SHAPES[0], np.uint8), memory="200K")
 
 
+@pytest.mark.parametrize("memory", [None, "300K"])
+@pytest.mark.parametrize("shape", [(2, 3, 5), (23, 40, 71), (150, 170)])
+def test_histogram_match_with_repeats_and_a_reference_of_any_size(voxloom, shape, memory):
+    image, reference = noise((21, 47, 59), low=-100), noise(shape, low=-50, seed=1)
+    image[:9] = np.round(image[:9] / 20)
+    reference[::2] = np.round(reference[::2] / 30)
+    check_match(voxloom, image, reference, memory=memory)
+
+
+def test_histogram_match_of_what_is_not_finite(voxloom):
+    step = {"op": "histogram_match"}
+    reference = np.float32([[np.nan, 10, -np.inf, 30], [20, np.inf, 40, np.nan]])
+    image = np.float32([[2, -np.inf, np.nan], [1, np.inf, np.nan]])
+    expected = np.float32([[40, 20, np.nan], [20, 40, np.nan]])
+    assert_agrees(voxloom.image(step, a=image, b=reference), expected)
+    assert_agrees(voxloom.image(step, a=image[:, 1:2], b=reference), np.float32([[40], [40]]))
+    outcome = voxloom.attempt("run", step, "no.npy", {"a": image, "b": image[:, 1:]}, [])
+    assert outcome.returncode != 0 and "no finite value" in outcome.stderr
+
+
 def test_histogram_match_in_each_type(cpu):
     for dtype, other in zip(TYPES, np.roll(TYPES, 1), strict=True):
         check_match(cpu, blobs(SHAPES[0], dtype), noise(SHAPES[1], other, high=127))
+
+
+def test_histogram_match_of_narrow_types(voxloom):
+    check_match(voxloom, blobs(SHAPES[0], np.uint16), noise(SHAPES[1], np.int8, high=127))
 
 
 def check_clahe(driver, image, size=None, clip_limit=0.01, bins=256):

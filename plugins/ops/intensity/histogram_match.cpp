@@ -1,130 +1,48 @@
-#include <numeric>
+// Images of 8 and 16 bits are matched through their histograms, and others by match_sorted.
+#include <functional>
 
 #include <voxloom/sdk/table.hpp>
 
+#include "histogram.hpp"
 #include "intensity.hpp"
-#include "look_up.kernel.h"
+#include "matching.hpp"
 
 namespace intensity {
 namespace {
 
-/// A volume's distinct values, and the share of its voxels that lie at or below each.
-struct Distribution {
-  std::vector<double> values;
-  std::vector<double> shares;
-
-  Distribution(const vx_table& table, const vx_region& region) {
-    const auto all_values = vx::numbers_of(table, "value");
-    const auto counts = vx::numbers_of(table, "count");
-    const std::vector<int64_t> rows = vx::rows_for(table, region);
-    values.reserve(rows.size());
-    shares.reserve(rows.size());
-    double total = 0;
-    for (const int64_t row : rows) {
-      values.push_back(all_values[row]);
-      shares.push_back(total += counts[row]);
+void set_filled_bins(const vx::Call& call) {
+  ValueCounts rows;
+  auto value = vx::value_of<double>(call.input_scalar(1));
+  for (const uint64_t count : vx::StateReader(call.state()).get_array<uint64_t>()) {
+    if (count > 0) {
+      rows.push_back({value, count});
     }
-    for (double& share : shares) {
-      share /= total;
-    }
+    ++value;
   }
-
-  /// For ascending shares, by linear interpolation.
-  [[nodiscard]] std::vector<double> values_at(const std::vector<double>& wanted) const {
-    std::vector<double> found;
-    found.reserve(wanted.size());
-    size_t row = 0;
-    for (const double share : wanted) {
-      while (shares[row] < share) {
-        ++row;
-      }
-      found.push_back(row == 0
-                          ? values[0]
-                          : std::lerp(values[row - 1], values[row],
-                                      (share - shares[row - 1]) / (shares[row] - shares[row - 1])));
-    }
-    return found;
-  }
-};
-
-/// So that the part of the table on the device is no larger than the tile.
-int64_t keys_at_once(const vx_region& region) {
-  return std::clamp<int64_t>(vx::element_count(region), 1024, 1 << 24);
+  vx::TableBuilder table;
+  table.add("value", rows, std::mem_fn(&ValueCount::value));
+  table.add("count", rows, std::mem_fn(&ValueCount::count));
+  table.set(call);
 }
 
-/// As look_up.kernel takes them. Both sides round alike, so a key's own bucket holds it.
-template <class Real>
-struct Buckets {
-  Real last;
-  Real per_value;
-  std::vector<int32_t> firsts;
-
-  explicit Buckets(const std::vector<Real>& keys)
-      : last(static_cast<Real>(keys.size() - 1)),
-        per_value(last / (keys.back() - keys.front())),
-        firsts(keys.size() + 1) {
-    // A device may flush numbers near the least to zero, and then needs a single bucket.
-    if (!(per_value > 1e-20 && per_value < 1e20)) {
-      last = 0;
-      per_value = 1;
-    }
-    for (const Real key : keys) {
-      ++firsts[static_cast<size_t>(std::min((key - keys.front()) * per_value, last)) + 1];
-    }
-    std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
+ValueCounts counts_in(const vx::Call& call, uint32_t input) {
+  const vx_table& table = call.input_table(input);
+  const auto values = vx::numbers_of(table, "value");
+  const auto counts = vx::numbers_of(table, "count");
+  ValueCounts rows;
+  for (const int64_t row : vx::rows_for(table, call.region())) {
+    rows.push_back({values[row], static_cast<uint64_t>(counts[row])});
   }
-};
-
-template <class Real>
-void look_up(const vx::Call& call, std::span<const double> keys, std::span<const double> values) {
-  const int64_t count = vx::element_count(call.region());
-  for (int64_t first = 0; first < std::ssize(keys); first += keys_at_once(call.region())) {
-    const int64_t length = std::min(keys_at_once(call.region()), std::ssize(keys) - first);
-    const auto part_of = [&](std::span<const double> column) {
-      return std::vector<Real>(column.begin() + first, column.begin() + first + length);
-    };
-    const std::vector<Real> part = part_of(keys);
-    const Buckets<Real> buckets(part);
-    call.launch(look_up_kernel, vx::line_grid(count),
-                {{"Real", vx::type(vx::type_of<Real>)},
-                 {"count", count},
-                 {"last_bucket", buckets.last},
-                 {"buckets_per_value", buckets.per_value},
-                 {"is_first", first == 0 ? 1 : 0},
-                 {"source", vx::input()},
-                 {"keys", call.upload(part)},
-                 {"firsts", call.upload(buckets.firsts)},
-                 {"values", call.upload(part_of(values))},
-                 {"target", vx::output()}});
-  }
+  return rows;
 }
 
-void run(const vx::Call& call) {
-  Distribution own(call.input_table(1), call.region());
-  const Distribution wanted(call.input_table(2), call.region());
-  if (wanted.values.empty()) {
-    throw vx::invalid("the reference has no finite value to match");
-  }
-  if (own.values.empty()) {
-    own.values = own.shares = {1};
-  }
-  (call.output().type == VX_FLOAT32
-       ? look_up<float>
-       : look_up<double>)(call, own.values, wanted.values_at(own.shares));
-}
-
-std::string counting_steps(const char* image, vx_type type) {
-  if (vx::type_bytes(type) > 2) {
-    return vx::text("- {id: ", image, "_values, op: count_sorted_values, in: ", image, "}\n");
-  }
+std::string counting_steps(const char* image) {
   return vx::text("- {id: ", image, "_range, op: image_range, in: ", image, "}\n- {id: ", image,
                   "_values, op: count_small_values, in: [", image, ", ", image, "_range.min, ",
                   image, "_range.max]}\n");
 }
 
 std::string matching_steps(const vx::Step& step) {
-  const vx_type type =
-      std::max(vx::real_type(step.input(0).type), vx::real_type(step.input(1).type));
   for (const int axis : {VX_C, VX_T}) {
     if (vx::has_axis(step.input(1), axis) &&
         step.input(1).shape[axis] != step.input().shape[axis]) {
@@ -134,11 +52,11 @@ std::string matching_steps(const vx::Step& step) {
                                  "; it needs the same length, or no such axis"));
     }
   }
-  return vx::text(counting_steps("image", step.input(0).type),
-                  counting_steps("reference", step.input(1).type),
-                  "- {id: match, op: match_values, in: [image, image_values, reference_values], "
-                  "precision: ",
-                  vx::type_name(type), '}');
+  if (vx::type_bytes(step.input(0).type) > 2 || vx::type_bytes(step.input(1).type) > 2) {
+    return "- {op: match_sorted, in: [image, reference]}";
+  }
+  return vx::text(counting_steps("image"), counting_steps("reference"),
+                  "- {id: match, op: match_values, in: [image, image_values, reference_values]}");
 }
 
 }  // namespace
@@ -152,17 +70,18 @@ void add_histogram_match(vx::Plugin& plugin) {
        .expand = matching_steps});
   plugin.add({.name = "match_values",
               .inputs = {{"image"}, table_port("own"), table_port("wanted")},
-              .parameters = {{"precision", VX_PARAMETER_TYPE}},
               .flags = vx::on_every_device | VX_OPERATION_INTERNAL,
-              .infer = [](const vx::Step& step,
-                          vx::Outputs outputs) { outputs[0]->type = step.choice("precision"); },
+              .infer = infer_real,
               .tiling = VX_TILING_LOCAL,
-              .scratch_bytes =
-                  [](const vx::Step& step, const vx_device_info&, const vx_region& region) {
-                    return (3 * keys_at_once(region) + 1 + vx::element_count(region)) *
-                           vx::type_bytes(step.output().type);
-                  },
-              .run = run});
+              .scratch_bytes = matching_bytes,
+              .run = [](const vx::Call& call) {
+                apply_matches(call, matches_of(counts_in(call, 1), counts_in(call, 2)));
+              }});
+  plugin.add(from_histogram({.name = "count_small_values",
+                             .summary = "The distinct values of an 8- or 16-bit image.",
+                             .outputs = {table_port()},
+                             .run = set_filled_bins}));
+  plugin.add(match_sorted());
 }
 
 }  // namespace intensity

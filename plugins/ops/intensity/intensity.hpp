@@ -10,8 +10,7 @@ void add_statistics(vx::Plugin& plugin);
 void add_rescale(vx::Plugin& plugin);
 void add_histogram_table(vx::Plugin& plugin);
 void add_histogram_match(vx::Plugin& plugin);
-vx::Operation count_small_values();
-vx::Operation count_sorted_values();
+vx::Operation match_sorted();
 void add_clahe(vx::Plugin& plugin);
 
 /// Groups for a kernel whose threads each stride through a tile, four voxels at a time.

@@ -9,7 +9,5 @@ VX_PLUGIN("intensity", VOXLOOM_VERSION, plugin) {
   intensity::add_rescale(plugin);
   intensity::add_histogram_table(plugin);
   intensity::add_histogram_match(plugin);
-  plugin.add(intensity::count_small_values());
-  plugin.add(intensity::count_sorted_values());
   intensity::add_clahe(plugin);
 }
