@@ -55,6 +55,13 @@ def signed_distance(k, a):
     return k.ndimage.distance_transform_edt(1 - a) - k.ndimage.distance_transform_edt(a)
 
 
+def points(k, a):
+    """All seven columns, in host memory, where a table lies."""
+    indices = k.xp.nonzero(a.view(bool))
+    columns = [*indices, *(index * 1.0 for index in indices), a[indices]]
+    return [column if k.xp is np else column.get() for column in columns][2]
+
+
 def binned(k, a):
     z, y, x = (length // 2 for length in a.shape)
     return a[: 2 * z, : 2 * y, : 2 * x].reshape(z, 2, y, 2, x, 2).mean((1, 3, 5))
@@ -231,7 +238,7 @@ add("warp", "noise field", itk=lambda sitk, a, b: sitk.Warp(a, b, outputSize=a.G
     cupy=warped)
 
 add("measure_shape", "labels", column="surface", itk=itk_shapes)
-add("points", "mask", column="x", scipy=lambda k, a: k.xp.nonzero(a.view(bool))[2])
+add("points", "mask", column="x", scipy=points)
 add("overlap", "mask shifted", column="dice", itk=itk_dice,
     cupy=lambda k, a, b: 2 * k.xp.count_nonzero(a & b) / k.xp.count_nonzero(k.xp.stack([a, b])))
 add("surface_distance", "mask shifted", column="hausdorff", itk=itk_hausdorff)

@@ -15,7 +15,9 @@ double voxel_size(const vx_image_info& image);
 vx::Operation measure();
 void add_shape(vx::Plugin& plugin);
 void add_pairs(vx::Plugin& plugin);
+void add_overlap(vx::Plugin& plugin);
 void add_points(vx::Plugin& plugin);
+void add_surface_distance(vx::Plugin& plugin);
 void add_agreement(vx::Plugin& plugin);
 
 }  // namespace measurement

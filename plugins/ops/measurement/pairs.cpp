@@ -1,5 +1,4 @@
 // Tables that count the voxels where two labels meet.
-#include <map>
 #include <unordered_map>
 
 #include <voxloom/sdk/labels.hpp>
@@ -81,28 +80,6 @@ void list_neighbours(const vx::Call& call) {
   table.set(call);
 }
 
-void list_overlaps(const vx::Call& call) {
-  std::map<uint32_t, std::array<double, 3>> labels;
-  for (const auto& [key, voxels] : pairs_in(call)) {
-    const auto count = static_cast<double>(voxels[0]);
-    labels[key[0]][0] += count;
-    labels[key[1]][1] += count;
-    labels[key[0]][2] += key[0] == key[1] ? count : 0;
-  }
-  labels.erase(0);
-  vx::TableBuilder table;
-  const auto add = [&](const char* name, double (*value)(double a, double b, double both)) {
-    table.add(name, labels, [&](const auto& row) { return std::apply(value, row.second); });
-  };
-  table.add("label", labels, [](const auto& row) { return row.first; });
-  add("voxels_a", [](double a, double, double) { return a; });
-  add("voxels_b", [](double, double b, double) { return b; });
-  add("voxels_both", [](double, double, double both) { return both; });
-  add("dice", [](double a, double b, double both) { return 2 * both / (a + b); });
-  add("jaccard", [](double a, double b, double both) { return both / (a + b - both); });
-  table.set(call);
-}
-
 void list_parents(const vx::Call& call) {
   struct Child {
     uint32_t label;
@@ -147,16 +124,6 @@ std::string with_next_labels(const vx::Step& step) {
 }  // namespace
 
 void add_pairs(vx::Plugin& plugin) {
-  vx::add_with_checked_labels(
-      plugin,
-      over_runs({.name = "overlap",
-                 .summary = "A row for each id: how well two label images agree on it.",
-                 .help = "Columns: label, voxels_a, voxels_b, voxels_both, dice, jaccard.",
-                 .inputs = {{"a"}, {"b"}},
-                 .partial = count_overlaps,
-                 .merge = merge_by_key<Pair>,
-                 .run = list_overlaps}),
-      {0, 1});
   vx::add_with_checked_labels(
       plugin,
       over_runs({.name = "relate_labels",

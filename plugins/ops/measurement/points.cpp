@@ -1,123 +1,113 @@
-// Tables from the single voxels of a mask: the voxels themselves, and distances between surfaces.
-#include <numeric>
+// A table of a mask's set voxels.
+#include <memory>
 
-#include <hwy/contrib/sort/vqsort.h>
-
-#include <voxloom/sdk/table.hpp>
-
-#include "runs.hpp"
+#include "set_voxels.hpp"
 
 namespace measurement {
 namespace {
 
 struct Point {
-  /// z, y and x, so that keys ascend in raster order.
-  std::array<int64_t, 3> key;
+  /// Within the volume, so that points ascend in raster order.
+  int64_t index;
   double value;
 };
 
 void find_points(const vx::Call& call, const vx::StateWriter& state) {
-  std::vector<Point> points;
-  for_each_run(call, {.values = 1, .single_voxels = true}, [&](const Run& run) {
-    points.push_back({{run.start[VX_Z], run.start[VX_Y], run.start[VX_X]}, run.sum});
-  });
+  const SetVoxels voxels = find_set_voxels(call, 0, 1);
+  const vx_region& tile = call.region();
+  const int64_t* shape = call.input().shape;
+  const int64_t width = tile.extent[VX_X];
+  std::vector<Point> points(voxels.indices.size());
+  int64_t row_end = 0;
+  int64_t shift = 0;
+  for (size_t point = 0; point < points.size(); ++point) {
+    const int64_t index = voxels.indices[point];
+    if (index >= row_end) {
+      const int64_t row = index / width;
+      const int64_t y = tile.start[VX_Y] + row % tile.extent[VX_Y];
+      const int64_t z = tile.start[VX_Z] + row / tile.extent[VX_Y];
+      row_end = (row + 1) * width;
+      shift = (z * shape[VX_Y] + y) * shape[VX_X] + tile.start[VX_X] - row * width;
+    }
+    points[point] = {index + shift, voxels.values[point]};
+  }
   state.put_array(points);
 }
 
-template <class Item>
-void concatenate(const vx::Step&, vx::States states, bool, const vx::StateWriter& merged) {
-  if (states.size() == 1) {
-    merged.put_array(vx::StateReader(states[0]).get_array<Item>());
-  } else {
-    merged.put_array(all_of<Item>(states));
+/// Those of one tile need no copy.
+std::span<const Point> in_raster_order(vx::StateReader state, std::vector<Point>& copy) {
+  const auto first = state.get_array<Point>();
+  if (state.done()) {
+    return first;
+  }
+  copy.assign(first.begin(), first.end());
+  while (!state.done()) {
+    const auto next = state.get_array<Point>();
+    copy.insert(copy.end(), next.begin(), next.end());
+  }
+  std::ranges::sort(copy, {}, &Point::index);
+  return copy;
+}
+
+/// `columns` are the indices, the positions and the values, each `pitch` after the last.
+void fill_rows(const vx_image_info& image, std::span<const Point> points, double* columns,
+               int64_t pitch) {
+  const int rank = vx::spatial_rank(image);
+  const int64_t width = image.shape[VX_X];
+  std::array<double, 3> place{};
+  int64_t row_end = 0;
+  for (const Point& point : points) {
+    if (point.index >= row_end) {
+      const auto [z, y] = std::div(point.index / width, image.shape[VX_Y]);
+      place = {0, static_cast<double>(y), static_cast<double>(z)};
+      row_end = (point.index / width + 1) * width;
+    }
+    place[VX_X] = static_cast<double>(point.index - (row_end - width));
+    for (int axis = 0; axis < rank; ++axis) {
+      double position = image.origin[axis];
+      for (int along = VX_X; along <= VX_Z; ++along) {
+        position += image.direction[3 * axis + along] * image.spacing[along] * place[along];
+      }
+      columns[axis * pitch] = place[axis];
+      columns[(rank + axis) * pitch] = position;
+    }
+    columns[2 * pitch * rank] = point.value;
+    ++columns;
   }
 }
 
 void list_points(const vx::Call& call) {
-  const vx_image_info& image = call.input();
-  std::span<const Point> points = vx::StateReader(call.state()).get_array<Point>();
-  std::vector<Point> sorted;
-  if (!std::ranges::is_sorted(points, {}, &Point::key)) {
-    sorted.assign(points.begin(), points.end());
-    std::ranges::sort(sorted, {}, &Point::key);
-    points = sorted;
-  }
-  vx::TableBuilder table;
-  for (int axis = 0; axis < vx::spatial_rank(image); ++axis) {
-    table.add(vx::text(vx::axis_letters[axis]), points,
-              [&](const Point& point) { return point.key[2 - axis]; });
-  }
-  for (int axis = 0; axis < vx::spatial_rank(image); ++axis) {
-    table.add(vx::text("position_", vx::axis_letters[axis]), points, [&](const Point& point) {
-      double position = image.origin[axis];
-      for (int along = VX_X; along <= VX_Z; ++along) {
-        position += image.direction[3 * axis + along] * image.spacing[along] *
-                    static_cast<double>(point.key[2 - along]);
-      }
-      return position;
-    });
-  }
-  table.add("value", points, [](const Point& point) { return point.value; });
-  table.set(call);
-}
-
-/// The inputs are each surface, followed by the distance to the other.
-void find_distances(const vx::Call& call, const vx::StateWriter& state) {
-  std::vector<double> distances;
-  for (const uint32_t surface : {0U, 2U}) {
-    for_each_run(call, {surface, surface, surface + 1, true},
-                 [&](const Run& run) { distances.push_back(run.sum); });
-  }
-  state.put_array(distances);
-}
-
-void summarise_distances(const vx::Call& call) {
-  std::vector<double> distances = all_of<double>(std::array{call.state()});
-  // Highway's sort may turn an infinity into the greatest finite number.
-  const auto infinite =
-      std::ranges::partition(distances, [](double each) { return std::isfinite(each); });
-  hwy::Sorter()(distances.data(), distances.size() - infinite.size(), hwy::SortAscending());
-  if (distances.empty()) {
-    distances = {no_value};
-  }
-  const double place = 0.95 * static_cast<double>(distances.size() - 1);
-  const double below = distances[static_cast<size_t>(place)];
-  const double above = distances[static_cast<size_t>(std::ceil(place))];
-  vx::TableBuilder table;
-  const auto add = [&](const char* name, double value) {
-    table.add(name, std::array{value}, std::identity());
-  };
-  add("hausdorff", distances.back());
-  add("hausdorff_95", below == above ? below : std::lerp(below, above, place - std::floor(place)));
-  add("mean", std::accumulate(distances.begin(), distances.end(), 0.0) /
-                  static_cast<double>(distances.size()));
-  table.set(call);
-}
-
-std::string between_surfaces(const vx::Step& step) {
-  std::string text;
-  for (const char* name : {"a", "b"}) {
-    std::string inner = "true";
-    std::string before;
-    for (int axis = 0; axis < vx::spatial_rank(step.input()); ++axis, before += "0, ") {
-      inner += vx::text(" and ", name, "[", before, "1] and ", name, "[", before, "-1]");
+  std::vector<Point> copy;
+  const auto points = in_raster_order(vx::StateReader(call.state()), copy);
+  std::vector<std::string> names;
+  for (const char* prefix : {"", "position_"}) {
+    for (const char axis : vx::axis_letters.substr(0, vx::spatial_rank(call.input()))) {
+      names.push_back(vx::text(prefix, axis));
     }
-    text += vx::text("- {id: surface_", name, ", op: expr, border: constant, code: '", name,
-                     " and not (", inner, ")'}\n", "- {id: off_", name, ", op: not}\n- {id: to_",
-                     name, ", op: distance}\n");
   }
-  return text + "- {id: table, op: distance_summary, in: [surface_a, to_b, surface_b, to_a]}";
+  names.emplace_back("value");
+  const int64_t rows = std::ssize(points);
+  const auto numbers = std::make_unique_for_overwrite<double[]>(names.size() * rows);
+  vx::parallel_ranges(call.host(), rows, 1 << 16, [&](int64_t first, int64_t last, int) {
+    fill_rows(call.input(), points.subspan(first, last - first), &numbers[first], rows);
+  });
+  std::vector<vx_column> columns;
+  columns.reserve(names.size());
+  for (const std::string& name : names) {
+    columns.push_back(
+        {sizeof(vx_column), name.c_str(), numbers.get() + columns.size() * rows, nullptr});
+  }
+  const auto list = vx::pointer_list(columns);
+  call.set_table(0, {sizeof(vx_table), rows, list.data()});
 }
 
 }  // namespace
 
 void add_points(vx::Plugin& plugin) {
-  plugin.add(over_runs({.name = "set_voxels",
-                        .inputs = {{"mask"}, {"image"}},
-                        .flags = VX_OPERATION_INTERNAL,
-                        .partial = find_points,
-                        .merge = concatenate<Point>,
-                        .run = list_points}));
+  plugin.add(over_set_voxels({.name = "set_voxels",
+                              .inputs = {{"mask"}, {"image"}},
+                              .partial = find_points,
+                              .run = list_points}));
   plugin.add({.name = "points",
               .summary = "A row for each voxel of a mask, in raster order.",
               .help = "Columns: the indices x.., position_x.., and the value of the image or else "
@@ -130,19 +120,6 @@ void add_points(vx::Plugin& plugin) {
                     "[{id: set, op: expr, code: mask != 0}, {id: table, op: set_voxels, in: [set, ",
                     step.input_count() > 1 ? "image" : "mask", "]}]");
               }});
-  plugin.add(over_runs({.name = "distance_summary",
-                        .inputs = {{"a"}, {"to_b"}, {"b"}, {"to_a"}},
-                        .flags = VX_OPERATION_INTERNAL,
-                        .partial = find_distances,
-                        .merge = concatenate<double>,
-                        .run = summarise_distances}));
-  plugin.add({.name = "surface_distance",
-              .summary = "How far the surfaces of two masks lie apart.",
-              .help = "Columns: hausdorff, hausdorff_95 and mean, of the distances from each "
-                      "surface's voxels to the other surface, taken together.",
-              .inputs = {{"a"}, {"b"}},
-              .outputs = one_table(),
-              .expand = between_surfaces});
 }
 
 }  // namespace measurement

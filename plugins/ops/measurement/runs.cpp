@@ -12,16 +12,13 @@ void for_each_run(const vx::Call& call, const RunSource& source,
   const vx_region& tile = call.region();
   const int64_t width = tile.extent[VX_X];
   const int64_t pieces = vx::element_count(tile) / width * vx::divide_up(width, piece);
-  const vx_type type = source.single_voxels ? call.input(source.values).type : VX_FLOAT32;
   const auto places = call.scratch<uint32_t>(pieces);
   const auto launch = [&](int writes, const vx::Bound& runs, const vx::Bound& sums) {
     call.launch(runs_kernel, vx::line_grid(pieces),
-                {{"Value", vx::type(type)},
-                 {"writes", writes},
+                {{"writes", writes},
                  {"pieces", pieces},
                  {"piece", piece},
                  {"width", width},
-                 {"longest", source.single_voxels ? 1 : piece},
                  {"firsts", vx::input(source.first)},
                  {"seconds", vx::input(source.second)},
                  {"values", vx::input(source.values)},
@@ -42,21 +39,18 @@ void for_each_run(const vx::Call& call, const RunSource& source,
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
   places.upload(starts);
   const auto runs = call.scratch<std::array<uint32_t, 4>>(count);
-  const auto sums = call.scratch<std::byte>(count * vx::type_bytes(type));
+  const auto sums = call.scratch<float>(count);
   launch(1, runs, sums);
-  const std::vector<std::byte> bytes = sums.download();
-  const std::byte* sum = bytes.data();
+  const std::vector<float> values = sums.download();
+  const float* value = values.data();
   for (const auto& [index, length, first, second] : runs.download()) {
     const int64_t row = index / width;
-    const double value = vx::with_type(
-        type, [&]<class T>(T) { return static_cast<double>(*reinterpret_cast<const T*>(sum)); });
-    sum += vx::type_bytes(type);
     body({{tile.start[VX_X] + index % width, tile.start[VX_Y] + row % tile.extent[VX_Y],
            tile.start[VX_Z] + row / tile.extent[VX_Y]},
           length,
           first,
           second,
-          value});
+          *value++});
   }
 }
 

@@ -22,8 +22,6 @@ struct RunSource {
   uint32_t first = 0;
   uint32_t second = 0;
   uint32_t values = 0;
-  /// Whether each voxel is a run of its own.
-  bool single_voxels = false;
 };
 
 /// In raster order. A long run may come in several parts.
