@@ -118,6 +118,19 @@ def test_projections(voxloom, mode):
     assert_agrees(actual, expected.astype(np.uint32 if mode == "argmax" else np.float32))
 
 
+@pytest.mark.parametrize("mode", ["min", "argmax"])
+def test_picking_along_long_rows(voxloom, mode):
+    a = np.round(noise((3, 5, 4107)))
+    a[1, 2, [4100, 4102]] = np.nan
+    expected = getattr(a, mode)(axis=2).astype(np.uint32 if mode == "argmax" else np.float32)
+    assert_agrees(voxloom.image({"op": "project", "axis": "x", "mode": mode}, a=a), expected)
+
+
+def test_exchanging_x_and_z(voxloom):
+    a = noise((37, 6, 19), np.uint16)
+    assert_agrees(voxloom.image({"op": "permute_axes", "order": "xyz"}, a=a), a.T)
+
+
 @pytest.mark.parametrize("axis", AXES)
 @pytest.mark.parametrize(
     ("mode", "dtype", "result"),

@@ -90,7 +90,7 @@ vx::Operation placing(vx::Operation operation) {
         break;
       }
     }
-    return copies * bytes + index_table_bytes(step, device, region);
+    return copies * bytes + gather_bytes(step, device, region);
   };
   operation.run = [](const vx::Call& call) {
     for (uint32_t input = 0; input < call.input_count(); ++input) {

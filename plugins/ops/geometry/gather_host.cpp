@@ -1,8 +1,7 @@
-#include "gather_host.hpp"
-
 #include <cstring>
 #include <memory>
 
+#include "gather.hpp"
 #include "whole_input.hpp"
 
 namespace geometry {
@@ -51,6 +50,7 @@ class Gatherer {
  public:
   Gatherer(const vx::Call& call, uint32_t input, const Gather& gather)
       : gather_(gather),
+        target_width_(call.region().extent[VX_X]),
         runs_(runs_of(gather.columns)),
         source_(call, input, call.output().type),
         writer_(call.writer<Word>(0, call.output().type)) {
@@ -63,9 +63,8 @@ class Gatherer {
   void run(const vx::Call& call) const {
     const int64_t width = std::ssize(gather_.columns);
     const int64_t height = std::ssize(gather_.rows);
-    const int64_t depth = std::ssize(gather_.layers) / 2;
-    // Where neighbouring layers share the source's cache lines, they are made together.
-    const bool by_layers = depth > 1 && std::abs(gather_.layers[2] - gather_.layers[0]) == 1;
+    const int64_t depth = gather_.depth();
+    const bool by_layers = gather_.has_close_layers();
     const int64_t inner = by_layers ? depth : height;
     const int64_t piece = by_layers || is_transposed() ? 256 : 1 << 16;
     const int64_t batch = std::max<int64_t>((1 << 16) / width, 64);
@@ -91,8 +90,14 @@ class Gatherer {
   void make_row(int64_t row, int64_t layer, int64_t left, int64_t right, Word* spare) const {
     const int64_t by_row = gather_.rows[row];
     const int64_t by_layer = gather_.layers[2 * layer];
-    const int64_t start = gather_.layers[2 * layer + 1] + row * gather_.target_width;
+    const int64_t start = gather_.layers[2 * layer + 1] + row * target_width_;
     writer_.write(start + left, right - left, spare, [&](Word* target) {
+      if (runs_.size() > gather_.columns.size() / 8 && (by_row | by_layer) >= 0) {
+        const Word* source = source_.data() + by_layer + by_row;
+        std::transform(&gather_.columns[left], gather_.columns.data() + right, target,
+                       [&](int32_t column) { return column < 0 ? outside_ : source[column]; });
+        return;
+      }
       for (const Run& run : runs_) {
         const int64_t first = std::max(run.first, left);
         const int64_t count = std::min(run.first + run.length, right) - first;
@@ -107,6 +112,7 @@ class Gatherer {
   }
 
   const Gather& gather_;
+  int64_t target_width_;
   std::vector<Run> runs_;
   WholeInput<Word> source_;
   vx::Writer<Word> writer_;
@@ -116,9 +122,6 @@ class Gatherer {
 }  // namespace
 
 void gather_on_host(const vx::Call& call, uint32_t input, const Gather& gather) {
-  if (gather.columns.empty() || gather.rows.empty()) {
-    return;
-  }
   switch (vx::type_bytes(call.output().type)) {
     case 1: return Gatherer<uint8_t>(call, input, gather).run(call);
     case 2: return Gatherer<uint16_t>(call, input, gather).run(call);

@@ -1,8 +1,5 @@
 #include "index_map.hpp"
 
-#include "gather.kernel.h"
-#include "gather_host.hpp"
-
 namespace geometry {
 namespace {
 
@@ -62,15 +59,15 @@ void IndexMap::copy(const vx::Call& call, uint32_t input, const vx_region& part)
                      : vx::border_index(place - held.start[source], length, VX_BORDER_WRAP) *
                            stride_along(held, source);
   };
-  std::vector<int32_t> offsets;
+  Gather gather{.outside = outside};
   for (const int axis : {VX_X, VX_Y}) {
+    std::vector<int32_t>& offsets = axis == VX_X ? gather.columns : gather.rows;
     for (int64_t index = 0; index < part.extent[axis]; ++index) {
       offsets.push_back(static_cast<int32_t>(source_offset(axis, part.start[axis] + index)));
     }
   }
-  vx_region grid = part;
-  grid.extent[VX_Z] *= part.extent[VX_C] * part.extent[VX_T];
-  for (int64_t layer = 0; layer < grid.extent[VX_Z]; ++layer) {
+  const int64_t layers = part.extent[VX_Z] * part.extent[VX_C] * part.extent[VX_T];
+  for (int64_t layer = 0; layer < layers; ++layer) {
     int64_t from = 0;
     int64_t to = 0;
     int64_t rest = layer;
@@ -84,35 +81,10 @@ void IndexMap::copy(const vx::Call& call, uint32_t input, const vx_region& part)
       }
       to += (index - region.start[axis]) * stride_along(region, axis);
     }
-    offsets.push_back(static_cast<int32_t>(from));
-    offsets.push_back(static_cast<int32_t>(to));
+    gather.layers.push_back(static_cast<int32_t>(from));
+    gather.layers.push_back(static_cast<int32_t>(to));
   }
-  if (call.native()) {
-    const std::span<const int32_t> all(offsets);
-    const int64_t width = part.extent[VX_X];
-    const int64_t height = part.extent[VX_Y];
-    gather_on_host(call, input,
-                   {all.first(width), all.subspan(width, height), all.subspan(width + height),
-                    region.extent[VX_X], outside});
-    return;
-  }
-  constexpr int64_t walk = 8;
-  grid.extent[VX_Y] = vx::divide_up(grid.extent[VX_Y], walk);
-  call.launch(gather_kernel, vx::voxel_grid(grid),
-              {{"Pixel", vx::type(call.output().type)},
-               {"WALK", walk},
-               {"width", part.extent[VX_X]},
-               {"height", part.extent[VX_Y]},
-               {"target_width", region.extent[VX_X]},
-               {"outside", outside},
-               {"offsets", call.upload(offsets)},
-               {"source", vx::input(input)},
-               {"target", vx::output()}});
-}
-
-int64_t index_table_bytes(const vx::Step&, const vx_device_info&, const vx_region& region) {
-  const int64_t* extent = region.extent;
-  return 4 * (extent[VX_X] + extent[VX_Y] + 2 * extent[VX_Z] * extent[VX_C] * extent[VX_T]);
+  run_gather(call, input, gather);
 }
 
 }  // namespace geometry

@@ -1,6 +1,7 @@
 // Copying voxels to other indices, which is exact in every type.
 #pragma once
 
+#include "gather.hpp"
 #include "grids.hpp"
 
 namespace geometry {
@@ -25,9 +26,6 @@ struct IndexMap {
   void copy(const vx::Call& call, uint32_t input, const vx_region& part) const;
 };
 
-/// The scratch memory of IndexMap::copy.
-int64_t index_table_bytes(const vx::Step&, const vx_device_info&, const vx_region& region);
-
 /// Gives a body to an operation that copies its one input.
 template <IndexMap (*map_of)(const vx::Step&)>
 vx::Operation copying(vx::Operation operation) {
@@ -36,7 +34,7 @@ vx::Operation copying(vx::Operation operation) {
   operation.input_region = [](const vx::Step& step, uint32_t, const vx_region& region) {
     return map_of(step).needed(step.input(), region);
   };
-  operation.scratch_bytes = index_table_bytes;
+  operation.scratch_bytes = gather_bytes;
   operation.run = [](const vx::Call& call) { map_of(call).copy(call, 0, call.region()); };
   return operation;
 }

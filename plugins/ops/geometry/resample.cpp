@@ -1,4 +1,5 @@
 #include "axis_pass.hpp"
+#include "gather.hpp"
 #include "geometry.hpp"
 #include "grids.hpp"
 #include "sampling.hpp"
@@ -62,11 +63,19 @@ std::vector<int> axes_in_order(const vx::Step& step) {
   return axes.empty() ? std::vector<int>{VX_X} : axes;
 }
 
-int64_t scratch_bytes(const vx::Step& step, const vx_device_info&, const vx_region& region) {
+bool only_picks(const vx::Step& step) {
+  return std::ranges::all_of(std::array{VX_X, VX_Y, VX_Z},
+                             [&](int axis) { return sampling_of(step, axis).taps() == 1; });
+}
+
+int64_t scratch_bytes(const vx::Step& step, const vx_device_info& device, const vx_region& region) {
   vx_region between = input_region(step, 0, region).region;
   const std::vector<int> axes = axes_in_order(step);
   // A kernel that runs as host code gets the input in its own type through a buffer.
   int64_t elements = step.input().type != step.output().type ? vx::element_count(between) : 0;
+  if (only_picks(step)) {
+    return elements * vx::type_bytes(step.output().type) + gather_bytes(step, device, region);
+  }
   for (const int axis : std::span(axes).first(axes.size() - 1)) {
     between.extent[axis] = region.extent[axis];
     elements += vx::element_count(between);
@@ -78,6 +87,26 @@ int64_t scratch_bytes(const vx::Step& step, const vx_device_info&, const vx_regi
     tables += region.extent[axis] * (sampling_of(step, axis).taps() * weight_bytes + 4);
   }
   return elements * vx::type_bytes(step.output().type) + tables;
+}
+
+void pick_voxels(const vx::Call& call) {
+  const vx_region& held = call.input_region();
+  const vx_region& region = call.region();
+  Gather gather;
+  int64_t stride = 1;
+  for (int axis = VX_X; axis <= VX_Z; stride *= held.extent[axis++]) {
+    const Sampling sampling = sampling_of(call, axis);
+    auto& offsets = axis == VX_X ? gather.columns : (axis == VX_Y ? gather.rows : gather.layers);
+    for (int64_t index = 0; index < region.extent[axis]; ++index) {
+      const int64_t place = sampling.first(region.start[axis] + index) - held.start[axis];
+      offsets.push_back(
+          static_cast<int32_t>(std::clamp<int64_t>(place, 0, held.extent[axis] - 1) * stride));
+      if (axis == VX_Z) {
+        offsets.push_back(static_cast<int32_t>(index * region.extent[VX_Y] * region.extent[VX_X]));
+      }
+    }
+  }
+  run_gather(call, 0, gather);
 }
 
 template <class Weight>
@@ -103,6 +132,14 @@ void resample_axes(const vx::Call& call) {
     }
     run_pass(call, pass, source ? &*source : nullptr, target ? &*target : nullptr);
     source = std::move(target);
+  }
+}
+
+void run(const vx::Call& call) {
+  if (only_picks(call)) {
+    pick_voxels(call);
+  } else {
+    (call.output().type == VX_FLOAT64 ? resample_axes<double> : resample_axes<float>)(call);
   }
 }
 
@@ -132,9 +169,7 @@ vx::Operation resample() {
       .input_region = input_region,
       .scratch_bytes = scratch_bytes,
       .cost = vx::fixed_cost<4>,
-      .run = [](const vx::Call& call) {
-        (call.output().type == VX_FLOAT64 ? resample_axes<double> : resample_axes<float>)(call);
-      }};
+      .run = run};
 }
 
 }  // namespace geometry
