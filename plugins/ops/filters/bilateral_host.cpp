@@ -12,21 +12,26 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// exp(-(level * range_sigmas / range_steps)^2 / 2), as the 16th power of a short series. It is off
-/// by less than 2e-6.
+/// Replaces two vectors of levels by exp(-(level * range_sigmas / range_steps)^2 / 2), as the 16th
+/// power of a short series that is off by less than 2e-6. One alone would wait on each product.
 template <class D>
-HWY_INLINE hn::Vec<D> likeness_of(D tag, hn::Vec<D> level) {
+HWY_INLINE void to_likeness(D tag, hn::Vec<D>& first, hn::Vec<D>& second) {
   constexpr double sigmas_per_step = range_sigmas / range_steps;
-  constexpr auto scale = static_cast<float>(-sigmas_per_step * sigmas_per_step / 32);
-  const auto x = hn::Mul(hn::Mul(level, level), hn::Set(tag, scale));
-  auto power = hn::Set(tag, 1.0F / 120);
+  const auto scale = hn::Set(tag, static_cast<float>(-sigmas_per_step * sigmas_per_step / 32));
+  const auto first_x = hn::Mul(hn::Mul(first, first), scale);
+  const auto second_x = hn::Mul(hn::Mul(second, second), scale);
+  auto first_power = hn::Set(tag, 1.0F / 120);
+  auto second_power = first_power;
   for (const float coefficient : {1.0F / 24, 1.0F / 6, 1.0F / 2, 1.0F, 1.0F}) {
-    power = hn::MulAdd(power, x, hn::Set(tag, coefficient));
+    first_power = hn::MulAdd(first_power, first_x, hn::Set(tag, coefficient));
+    second_power = hn::MulAdd(second_power, second_x, hn::Set(tag, coefficient));
   }
   for (int squaring = 0; squaring < 4; ++squaring) {
-    power = hn::Mul(power, power);
+    first_power = hn::Mul(first_power, first_power);
+    second_power = hn::Mul(second_power, second_power);
   }
-  return hn::IfThenElseZero(hn::Lt(level, hn::Set(tag, range_steps)), power);
+  first = hn::IfThenElseZero(hn::Lt(first, hn::Set(tag, range_steps)), first_power);
+  second = hn::IfThenElseZero(hn::Lt(second, hn::Set(tag, range_steps)), second_power);
 }
 
 /// The step of a difference. Where a float's product lies too near the start of a step to tell, as
@@ -50,14 +55,19 @@ template <class D>
 void filter_vector(D tag, const float* centres, std::span<const int32_t> offsets,
                    const float* nearness, const BilateralSteps& range, float* results) {
   const auto own = hn::LoadU(tag, centres);
-  auto sum = hn::Zero(tag);
-  auto weights = hn::Zero(tag);
-  for (const int32_t offset : offsets) {
-    const auto difference = hn::Sub(hn::LoadU(tag, centres + offset), own);
-    const auto likeness = likeness_of(tag, level_of(tag, difference, range));
-    const auto weight = hn::Mul(hn::Set(tag, *nearness++), likeness);
-    sum = hn::MulAdd(weight, difference, sum);
-    weights = hn::Add(weights, weight);
+  const size_t middle = offsets.size() / 2;
+  auto sum = hn::Sub(own, own);
+  auto weights = hn::Set(tag, nearness[middle]);
+  // Opposite voxels are equally near.
+  for (size_t tap = 0; tap < middle; ++tap) {
+    const auto before = hn::Sub(hn::LoadU(tag, centres + offsets[tap]), own);
+    const auto after = hn::Sub(hn::LoadU(tag, centres - offsets[tap]), own);
+    auto first = level_of(tag, before, range);
+    auto second = level_of(tag, after, range);
+    to_likeness(tag, first, second);
+    const auto weight = hn::Set(tag, nearness[tap]);
+    sum = hn::MulAdd(weight, hn::MulAdd(first, before, hn::Mul(second, after)), sum);
+    weights = hn::MulAdd(weight, hn::Add(first, second), weights);
   }
   hn::StoreU(hn::Add(own, hn::Div(sum, weights)), tag, results);
 }

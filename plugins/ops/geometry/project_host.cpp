@@ -1,4 +1,4 @@
-// Plain loops, which the compiler turns into each target's vectors.
+// Mostly plain loops, which the compiler turns into each target's vectors.
 #include "project_host.hpp"
 
 #include <memory>
@@ -44,12 +44,35 @@ HWY_INLINE void add_row(Total* HWY_RESTRICT totals, const T* HWY_RESTRICT values
   }
 }
 
+/// For at least a vector of floats.
+template <bool greatest, class T>
+T extreme_of(const T* values, int64_t count) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::ScalableTag<T> tag;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(tag));
+  auto best = hn::LoadU(tag, values + count - lanes);
+  auto has_nan = hn::IsNaN(best);
+  for (int64_t index = 0; index + lanes < count; index += lanes) {
+    const auto next = hn::LoadU(tag, values + index);
+    has_nan = hn::Or(has_nan, hn::IsNaN(next));
+    best = greatest ? hn::Max(best, next) : hn::Min(best, next);
+  }
+  return hn::AllFalse(tag, has_nan)
+             ? hn::GetLane(greatest ? hn::MaxOfLanes(tag, best) : hn::MinOfLanes(tag, best))
+             : std::numeric_limits<T>::quiet_NaN();
+}
+
 template <class Rule, class T>
 T along_row(const T* values, const Projection& projection) {
+  if constexpr (std::is_floating_point_v<T> && !std::is_same_v<Rule, Sum>) {
+    if (projection.window >= static_cast<int64_t>(HWY_MAX_BYTES / sizeof(T))) {
+      return extreme_of<std::is_same_v<Rule, Extreme<T, true>>>(values, projection.window);
+    }
+  }
   constexpr int64_t lanes = 16;
   typename Rule::Total total = values[0];
   int64_t done = 1;
-  if (std::is_floating_point_v<T> && projection.window >= lanes) {
+  if (std::is_same_v<Rule, Sum> && projection.window >= lanes) {
     // A compiler may not reorder the arithmetic of floats by itself.
     std::array<typename Rule::Total, lanes> totals;
     std::copy_n(values, lanes, totals.begin());

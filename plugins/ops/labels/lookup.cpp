@@ -37,6 +37,41 @@ void remap(const vx::Call& call) {
   look_up(call, std::move(mapping));
 }
 
+/// The native twin of lookup.kernel, for a dense list.
+template <class T>
+void look_up_on_host(const vx::Call& call, const std::vector<T>& list) {
+  constexpr int64_t piece = 4096;
+  const auto reader = call.reader<uint32_t>();
+  const auto writer = call.writer<T>();
+  const auto look_up_range = [&](int64_t first, int64_t last, int) {
+    std::array<uint32_t, piece> spare_labels;
+    std::array<T, piece> spare_values;
+    const auto value_of = [values = list.data(), other = list.size() - 1](uint32_t label) {
+      return values[std::min<size_t>(label, other)];
+    };
+    for (; first < last; first += piece) {
+      const int64_t count = std::min(piece, last - first);
+      const uint32_t* labels = reader.read(first, count, spare_labels.data());
+      writer.write(first, count, spare_values.data(), [&](T* values) {
+        constexpr int64_t block = 16;
+        int64_t done = 0;
+        // Most blocks lie within one object or the background.
+        for (; done + block <= count; done += block) {
+          const uint32_t* own = labels + done;
+          uint32_t differences = 0;
+          for (int64_t index = 0; index < block; ++index) {
+            differences |= own[index] ^ own[0];
+          }
+          differences == 0 ? std::fill_n(values + done, block, value_of(own[0]))
+                           : std::transform(own, own + block, values + done, value_of);
+        }
+        std::transform(labels + done, labels + count, values + done, value_of);
+      });
+    }
+  };
+  vx::parallel_ranges(call.host(), vx::element_count(call.region()), 16 * piece, look_up_range);
+}
+
 vx::Parameter key_parameter() {
   return {"key", VX_PARAMETER_TEXT, "The column that holds the labels.", "label"};
 }
@@ -58,14 +93,18 @@ void look_up(const vx::Call& call, Mapping mapping, double otherwise) {
   const vx_type type = call.output().type;
   std::vector<uint32_t> ids(dense ? 1 : entries);
   const auto values = call.scratch<std::byte>((entries + 1) * vx::type_bytes(type));
+  const bool is_on_host = dense && call.native();
   vx::with_type(type, [&]<class T>(T) {
     std::vector<T> list(entries + 1, vx::cast<T>(otherwise));
     for (size_t row = 0; row < mapping.size(); ++row) {
       list[dense ? mapping[row].first : row] = vx::cast<T>(mapping[row].second);
       ids[dense ? 0 : row] = mapping[row].first;
     }
-    values.upload(std::as_bytes(std::span(list)));
+    is_on_host ? look_up_on_host(call, list) : values.upload(std::as_bytes(std::span(list)));
   });
+  if (is_on_host) {
+    return;
+  }
   const int64_t count = vx::element_count(call.region());
   call.launch(lookup_kernel, vx::line_grid(vx::divide_up(count, 4)),
               {{"Value", vx::type(type)},
