@@ -59,6 +59,10 @@ std::string BoundStep::signature() const {
                         fmt::join(value.per_axis, ","),
                         fmt::join(value.numbers, value.numbers + value.count, ","), value.text);
   }
+  // In an expansion, a formula's "$name"s stand for arguments that this step does not hold.
+  if (formula && !step_.named.empty()) {
+    text += fmt::format("({})", fmt::ptr(this));
+  }
   for (const vx_image_info& info : inputs_) {
     text += fmt::format("({} {} {} {} {} {})", info.flags, info.unit, info.time_step,
                         fmt::join(info.spacing, ","), fmt::join(info.origin, ","),

@@ -72,6 +72,18 @@ TEST_F(Fusion, RepeatedStepsLaunchOnce) {
   EXPECT_EQ(launches_with_second("1.01"), 2 * alone + 1);
 }
 
+TEST_F(Fusion, OneFormulaWithOtherParametersIsNoRepeat) {
+  const std::array<uint8_t, 6> labels = {1, 2, 2, 3, 3, 3};
+  const auto pipeline = voxloom::Pipeline::parse(R"(
+inputs: {a: }
+steps: [{id: two, op: large_objects, least: 2}, {id: three, op: large_objects, in: a, least: 3}]
+outputs: {two: , three: })");
+  const auto results =
+      counting().run(pipeline, {{"a", voxloom::Image::copy({.shape = {2, 3}}, labels.data())}});
+  EXPECT_EQ(std::get<voxloom::Table>(results.at("two")).row_count(), 2);
+  EXPECT_EQ(std::get<voxloom::Table>(results.at("three")).row_count(), 1);
+}
+
 TEST_F(Fusion, DataStaysOnTheDeviceBetweenSteps) {
   const Counts counts = run(counting(), segmentation, input()).counts;
   EXPECT_THAT(counts.uploaded_bytes - 2 * voxels,

@@ -1,4 +1,4 @@
-// An operation that runs only on the host and cannot be tiled.
+// An operation that runs only on the host and cannot be tiled, and a composite with a formula.
 #include <voxloom/sdk/plugin.hpp>
 
 namespace {
@@ -22,4 +22,8 @@ VX_PLUGIN("host_operations", "1", plugin) {
               .summary = "Reverses the order of all voxels, and fails on a negative one.",
               .flags = VX_OPERATION_NATIVE | VX_OPERATION_READS_ROWS,
               .run = reverse});
+  plugin.add({.name = "large_objects",
+              .outputs = {{"result", "", VX_VALUE_TABLE}},
+              .parameters = {{"least"}},
+              .expansion = "[{op: measure}, {op: filter_rows, code: voxels >= $least}]"});
 }
