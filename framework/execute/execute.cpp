@@ -60,9 +60,9 @@ std::vector<Outcome> execute(const Plan& plan, GivenStores given, const RunSetti
     if (plan.is_transient(stage)) {
       continue;
     }
-    const bool twice = stage.tiling() == VX_TILING_MERGE && stage.makes_images();
-    values.progress().start_stage(&stage - plan.stages.data(),
-                                  volume_count(stage) * stage.tile_count * (twice ? 2 : 1));
+    values.progress().start_stage(
+        &stage - plan.stages.data(),
+        volume_count(stage) * stage.tile_count * (stage.reads_twice() ? 2 : 1));
     for (const ValueId value : stage.arrivals) {
       values.bring(value, *stage.device);
     }

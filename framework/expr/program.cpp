@@ -65,12 +65,6 @@ bool Program::uses(vx_type type) const {
   return std::ranges::count(instructions, type, &vx_instruction::type) > 0;
 }
 
-bool Program::reads(ValueId value) const {
-  return std::ranges::any_of(operands, [&](const Operand& operand) {
-    return operand.is_value() && operand.value == value;
-  });
-}
-
 uint32_t ProgramBuilder::add(const vx_instruction& instruction) {
   const std::array<uint64_t, 7> key = {instruction.opcode,       instruction.type,
                                        instruction.flags,        instruction.operands[0],

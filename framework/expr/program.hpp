@@ -48,7 +48,6 @@ struct Program {
   [[nodiscard]] bool is_plain() const;
   [[nodiscard]] bool has_neighbours() const;
   [[nodiscard]] bool uses(vx_type type) const;
-  [[nodiscard]] bool reads(ValueId value) const;
 };
 
 int operand_count(uint32_t opcode);

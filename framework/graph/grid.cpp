@@ -49,4 +49,22 @@ vx_image_info combined_grid(const std::vector<NamedSymbol>& inputs) {
   return grid;
 }
 
+vx_image_info checked_grid(const Operation& operation, const std::vector<NamedSymbol>& inputs) {
+  std::vector<NamedSymbol> sharing;
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    const vx_port& port = operation.inputs[index];
+    const NamedSymbol& input = inputs[index];
+    if (input.symbol.kind != port.kind) {
+      fail_at(input.position, "{} needs {} {} as its {}, but '{}' is {} {}", operation.name,
+              port.kind == VX_VALUE_IMAGE ? "an" : "a", value_kind_name(port.kind), port.name,
+              input.name, input.symbol.kind == VX_VALUE_IMAGE ? "an" : "a",
+              value_kind_name(input.symbol.kind));
+    }
+    if ((port.flags & VX_PORT_OWN_GRID) == 0 || index == 0) {
+      sharing.push_back(input);
+    }
+  }
+  return combined_grid(sharing);
+}
+
 }  // namespace voxloom::host

@@ -1,17 +1,29 @@
 #include "pipeline/steps.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "expr/code_budget.hpp"
 
 namespace voxloom::host {
 namespace {
 
-bool contains(const Names& names, std::string_view name) {
-  return std::ranges::find(names, name) != names.end();
-}
+/// In their order, for suggestions, and quick to look up.
+class KnownNames {
+ public:
+  void add(const Names& names) {
+    list_.insert(list_.end(), names.begin(), names.end());
+    set_.insert(names.begin(), names.end());
+  }
+  [[nodiscard]] bool contains(const std::string& name) const { return set_.contains(name); }
+  [[nodiscard]] const Names& list() const { return list_; }
 
-void check_new_name(const std::string& name, const Position& position, const Names& taken) {
+ private:
+  Names list_;
+  std::set<std::string> set_;
+};
+
+void check_new_name(const std::string& name, const Position& position, const KnownNames& taken) {
   if (name.empty() || name.starts_with('$') || name.find_first_of(".#=") != std::string::npos) {
     fail_at(position, "'{}' cannot be a name; use letters, digits and underscores", name);
   }
@@ -19,27 +31,28 @@ void check_new_name(const std::string& name, const Position& position, const Nam
   if (name.size() > longest_name) {
     fail_at(position, "a name has at most {} bytes", longest_name);
   }
-  if (contains(taken, name)) {
+  if (taken.contains(name)) {
     fail_at(position, "the name '{}' is already taken by an input or an earlier step", name);
   }
 }
 
 class Resolver {
  public:
-  Resolver(const Node& steps, Names inputs, const Node& parameters, Registry& registry,
+  Resolver(const Node& steps, const Names& inputs, const Node& parameters, Registry& registry,
            Author author)
       : nodes_(steps),
         filled_(substituted(steps, parameters)),
         registry_(registry),
         author_(author),
-        names_(std::move(inputs)),
-        previous_(names_.empty() ? "" : names_.front()) {}
+        previous_(inputs.empty() ? "" : inputs.front()) {
+    names_.add(inputs);
+  }
 
   std::vector<Step> resolve() {
     std::vector<Step> steps;
     for (const Node& node : nodes_.items) {
       const Step& step = steps.emplace_back(resolve_step(node, steps.size() + 1));
-      std::ranges::copy(step.result_names(), std::back_inserter(names_));
+      names_.add(step.result_names());
       previous_ = step.id;
     }
     return steps;
@@ -98,7 +111,7 @@ class Resolver {
   static void check_keys(const Node& step, const Operation& operation) {
     Names known = names_of(operation.parameters);
     for (const char* common : {"op", "id", "in", "type", "device"}) {
-      if (!contains(known, common)) {
+      if (std::ranges::count(known, common) == 0) {
         known.emplace_back(common);
       }
     }
@@ -107,7 +120,7 @@ class Resolver {
         fail_at(key.position, "put a space after the colon: '{}: {}'", key.text.substr(0, colon),
                 key.text.substr(colon + 1));
       }
-      if (!contains(known, key.text)) {
+      if (std::ranges::count(known, key.text) == 0) {
         fail_at(key.position, "{} has no parameter '{}'{}", operation.name, key.text,
                 suggestion(key.text, known));
       }
@@ -171,7 +184,7 @@ class Resolver {
   }
 
   void check_known(const std::string& name, const Position& position) const {
-    if (contains(names_, name)) {
+    if (names_.contains(name)) {
       return;
     }
     for (const Node& step : nodes_.items) {
@@ -179,7 +192,7 @@ class Resolver {
         fail_at(position, "'{}' is not made yet; a step can use only those before it", name);
       }
     }
-    fail_at(position, "no input or step is named '{}'{}", name, suggestion(name, names_));
+    fail_at(position, "no input or step is named '{}'{}", name, suggestion(name, names_.list()));
   }
 
   const Node& nodes_;
@@ -187,7 +200,7 @@ class Resolver {
   Node filled_;
   Registry& registry_;
   Author author_;
-  Names names_;
+  KnownNames names_;
   std::string previous_;
   CodeBudget code_budget_;
 };
@@ -214,24 +227,24 @@ StepList resolve_steps(const Node& steps, const Names& inputs, const Node& param
 }
 
 StepList resolve_pipeline(const PipelineFile& file, Registry& registry) {
-  Names names;
+  KnownNames names;
   for (const FileBinding& input : file.inputs) {
     check_new_name(input.name, input.position, names);
-    names.push_back(input.name);
+    names.add({input.name});
   }
-  StepList list = resolve_steps(file.steps, names, file.parameters, registry, Author::user);
+  StepList list = resolve_steps(file.steps, names.list(), file.parameters, registry, Author::user);
   for (const Step& step : list.steps) {
     if (step.id.find('#') == std::string::npos) {
-      std::ranges::copy(step.result_names(), std::back_inserter(names));
+      names.add(step.result_names());
     }
   }
   for (const FileBinding& output : file.outputs) {
-    if (!contains(names, output.name)) {
+    if (!names.contains(output.name)) {
       fail_at(output.position, "the output '{}' is not the id of a step{}", output.name,
-              suggestion(output.name, names));
+              suggestion(output.name, names.list()));
     }
   }
-  if (names.empty() && list.steps.empty()) {
+  if (names.list().empty() && list.steps.empty()) {
     fail_at(file.steps.position, "the pipeline has neither inputs nor steps");
   }
   return list;

@@ -1,8 +1,9 @@
-// Buffers are reused by liveness: a value holds its memory from the stage that makes it to the last
-// that reads it, and the pool then hands that memory to a later one.
+// Homes and tiles for a plan that one process runs.
+#include "plan/occupancy.hpp"
 #include "plan/passes.hpp"
 #include "plan/regions.hpp"
 #include "plan/tiling.hpp"
+#include "plan/transients.hpp"
 
 namespace voxloom::host {
 namespace {
@@ -22,7 +23,7 @@ bool identical(const Device& a, const Device& b) {
 class MemoryPlanner {
  public:
   MemoryPlanner(Plan& plan, const PlanRequest& request)
-      : plan_(plan), request_(request), stages_(plan.stages) {}
+      : plan_(plan), request_(request), stages_(plan.stages), kept_(plan) {}
 
   void run() {
     if (!keep_everything_whole()) {
@@ -31,11 +32,11 @@ class MemoryPlanner {
     }
     for (ValueId value = 0; value < std::ssize(plan_.homes); ++value) {
       if (!plan_.is_output(value) && !plan_.readers(value).empty()) {
-        stages_[last_read(value)].last_reads.push_back(value);
+        stages_[kept_.last_read(value)].last_reads.push_back(value);
       }
     }
-    for (const auto& [device, bytes] : kept_) {
-      plan_.peak_bytes[device] = std::max(plan_.peak_bytes[device], std::ranges::max(bytes));
+    for (const auto& [device, bytes] : kept_.peaks()) {
+      plan_.peak_bytes[device] = std::max(plan_.peak_bytes[device], bytes);
     }
   }
 
@@ -49,42 +50,9 @@ class MemoryPlanner {
     }
   }
 
-  /// The stage during which another one runs: itself, or the reader whose tiles it feeds.
-  [[nodiscard]] size_t moment_of(size_t stage) const {
-    const ValueId value = stages_[stage].outputs[0];
-    return transient_.contains(value) ? moment_of(plan_.readers(value).front()) : stage;
-  }
-
-  /// The number of stages stands for the end, when the outputs are written.
-  [[nodiscard]] size_t last_read(ValueId value, size_t made = 0) const {
-    size_t last = plan_.is_output(value) ? stages_.size() : made;
-    for (const size_t reader : plan_.readers(value)) {
-      last = std::max(last, moment_of(reader));
-    }
-    return last;
-  }
-
-  std::vector<int64_t>& kept(const DevicePointer& device) {
-    return kept_.try_emplace(device, stages_.size() + 1).first->second;
-  }
-
-  [[nodiscard]] bool has_room(const DevicePointer& device, ValueId value, size_t first,
-                              int64_t limit) {
-    const auto bytes = kept(device).begin();
-    const int64_t most = *std::max_element(bytes + first, bytes + last_read(value, first) + 1);
-    return most + plan_.bytes(value) <= limit &&
-           std::cmp_less_equal(plan_.bytes(value), device->info().largest_allocation);
-  }
-
-  void hold(const DevicePointer& device, ValueId value, size_t first) {
-    for (size_t moment = first; moment <= last_read(value, first); ++moment) {
-      kept(device)[moment] += plan_.bytes(value);
-    }
-  }
-
   void keep(const DevicePointer& device, ValueId value, size_t first) {
     plan_.homes[value] = {Place::memory, device};
-    hold(device, value, first);
+    kept_.hold(device, value, first);
   }
 
   /// Whether all inputs that are read whole fit the host.
@@ -95,11 +63,11 @@ class MemoryPlanner {
       const bool unused = plan_.readers(value).empty() && !plan_.is_output(value);
       if (!input.file) {
         plan_.homes[value].device = input.device ? input.device : plan_.host;
-      } else if (unused ||
-                 (streams && input.regions && !has_room(plan_.host, value, 0, share(plan_.host)))) {
+      } else if (unused || (streams && input.regions &&
+                            !kept_.has_room(plan_.host, value, 0, share(plan_.host)))) {
         plan_.homes[value] = {Place::file};
       } else {
-        all_fit = has_room(plan_.host, value, 0, budget_of(plan_.host)) && all_fit;
+        all_fit = kept_.has_room(plan_.host, value, 0, budget_of(plan_.host)) && all_fit;
         keep(plan_.host, value, 0);
       }
     }
@@ -124,15 +92,15 @@ class MemoryPlanner {
       for (const ValueId value : stage.reads()) {
         if (plan_.is_image(value) && plan_.homes[value].device != stage.device &&
             copies.emplace(value, stage.device).second) {
-          all_fit = all_fit && has_room(stage.device, value, index, budget);
-          hold(stage.device, value, index);
+          all_fit = all_fit && kept_.has_room(stage.device, value, index, budget);
+          kept_.hold(stage.device, value, index);
         }
         if (copies.contains({value, stage.device})) {
           stage.arrivals.push_back(value);
         }
       }
       for (const ValueId value : stage.outputs) {
-        all_fit = all_fit && has_room(stage.device, value, index, budget);
+        all_fit = all_fit && kept_.has_room(stage.device, value, index, budget);
         keep(stage.device, value, index);
       }
     }
@@ -143,13 +111,6 @@ class MemoryPlanner {
       set_tile(index, tile, 1);
     }
     return all_fit;
-  }
-
-  [[nodiscard]] bool may_be_transient(size_t index) const {
-    const Stage& stage = stages_[index];
-    const ValueId value = stage.outputs[0];
-    return can_be_transient(plan_, stage) && !stored_.contains(value) &&
-           plan_.bytes(value) > share(stage.device) / 2;
   }
 
   [[nodiscard]] std::vector<Endpoint> endpoints_of(ValueId value) const {
@@ -166,15 +127,13 @@ class MemoryPlanner {
     const DevicePointer& device = stages_[index].device;
     const auto endpoints = endpoints_of(value);
     const bool wanted_whole = std::ranges::count(endpoints, false, &Endpoint::file) > 0;
-    if (transient_.contains(value)) {
-      plan_.homes[value] = {Place::transient};
-    } else if (endpoints.size() == 1 && endpoints[0].regions && plan_.readers(value).empty()) {
+    if (endpoints.size() == 1 && endpoints[0].regions && plan_.readers(value).empty()) {
       plan_.homes[value] = {Place::file};
-    } else if (!spare_nothing_ && has_room(device, value, index, share(device))) {
+    } else if (!spare_nothing_ && kept_.has_room(device, value, index, share(device))) {
       keep(device, value, index);
     } else if (wanted_whole) {
       plan_.homes[value] = {Place::memory, plan_.host};  // The caller's, and no working memory.
-    } else if (!spare_nothing_ && has_room(plan_.host, value, index, share(plan_.host))) {
+    } else if (!spare_nothing_ && kept_.has_room(plan_.host, value, index, share(plan_.host))) {
       keep(plan_.host, value, index);
     } else {
       plan_.homes[value] = {Place::scratch};
@@ -184,41 +143,52 @@ class MemoryPlanner {
   /// False if it has changed a choice, and has to be called again.
   bool stream() {
     reset();
-    transient_.clear();
-    for (size_t index = 0; index < stages_.size(); ++index) {
-      if (may_be_transient(index)) {
-        transient_.insert(stages_[index].outputs[0]);
-      }
-    }
+    make_transient(plan_, [&](const Stage& stage) {
+      const ValueId value = stage.outputs[0];
+      return !stored_.contains(value) && plan_.bytes(value) > share(stage.device) / 2;
+    });
     place_inputs(true);
     for (size_t index = 0; index < stages_.size(); ++index) {
       for (const ValueId value : stages_[index].outputs) {
-        if (plan_.is_image(value)) {
+        if (plan_.is_image(value) && !plan_.is_transient(stages_[index])) {
           place_result(value, index);
         }
       }
     }
+    // Values that get stored lie in scratch files until the next call, so one sweep finds them all.
+    const size_t stored = stored_.size();
     for (size_t index = stages_.size(); index-- > 0;) {
       if (plan_.is_transient(stages_[index])) {
-        const Stage& reader = stages_[moment_of(index)];
+        const Stage& reader = stages_[moment_of(plan_, index)];
         stages_[index].tile = reader.tile;
         stages_[index].tile_count = reader.tile_count;
-      } else if (!tile_stage(index)) {
+        continue;
+      }
+      const Extent tile = choose_tile(plan_, stages_[index], room_for_tiles(index));
+      shorten_chain(index, tile);
+      if (stored_.size() == stored && !settle_tile(index, tile)) {
         return false;
       }
     }
-    return true;
+    return stored_.size() == stored;
   }
 
   int64_t room_at(size_t index) {
     const DevicePointer& device = stages_[index].device;
-    return budget_of(device) - kept(device)[index];
+    return budget_of(device) - kept_.during(index, device);
+  }
+
+  /// An input that can only be read whole may take more than its share, but not the tiles' own.
+  int64_t room_for_tiles(size_t index) {
+    const DevicePointer& device = stages_[index].device;
+    return std::max(room_at(index), budget_of(device) - share(device));
   }
 
   /// Its tiles compute its transient inputs too.
   [[nodiscard]] bool is_pinned(const Stage& stage) const {
     return stage.pinned || std::ranges::any_of(stage.reads(), [&](ValueId value) {
-             return transient_.contains(value) && is_pinned(plan_.producer(value));
+             return plan_.homes[value].place == Place::transient &&
+                    is_pinned(plan_.producer(value));
            });
   }
 
@@ -237,22 +207,26 @@ class MemoryPlanner {
       }
     }
     int64_t& peak = plan_.peak_bytes[stage.device];
-    peak = std::max(peak, kept(stage.device)[index] + stage.lanes * stage.tile_bytes);
+    peak = std::max(peak, kept_.during(index, stage.device) + stage.lanes * stage.tile_bytes);
   }
 
-  bool tile_stage(size_t index) {
+  /// Stores the stage's transient inputs if they make its tile too large or too costly.
+  void shorten_chain(size_t index, const Extent& tile) {
     const Stage& stage = stages_[index];
-    // An input that can only be read whole may take more than its share, but not the tiles' own.
-    const int64_t room = std::max(room_at(index), budget_of(stage.device) - share(stage.device));
-    Extent tile = choose_tile(plan_, stage, room);
+    if (!fits(demand_of(plan_, stage, tile), *stage.device, room_for_tiles(index)) ||
+        total_traffic(plan_, stage, tile) >
+            most_traffic_of_chain * total_traffic(plan_, stage, whole_tile(stage))) {
+      const std::vector<ValueId> values = store_transient_inputs(plan_, stage);
+      stored_.insert(values.begin(), values.end());
+    }
+  }
+
+  /// False if the stage needs the memory that whole values have taken.
+  bool settle_tile(size_t index, Extent tile) {
+    const Stage& stage = stages_[index];
+    const int64_t room = room_for_tiles(index);
     const Demand demand = demand_of(plan_, stage, tile);
     const bool tile_fits = fits(demand, *stage.device, room);
-    const double traffic = total_traffic(plan_, stage, tile);
-    // Halos add up along a chain, until storing a value costs less than computing it again.
-    if ((!tile_fits || traffic > 2.5 * total_traffic(plan_, stage, whole_tile(stage))) &&
-        store_transient_inputs(stage)) {
-      return false;
-    }
     if (!tile_fits || is_mostly_halo(plan_, stage, tile)) {
       if (!std::exchange(spare_nothing_, true)) {
         return false;
@@ -268,7 +242,7 @@ class MemoryPlanner {
       const int64_t each = std::min(room / lanes_for_overlap, ample_tile_bytes);
       const Extent smaller = choose_tile(plan_, stage, each);
       if (fits(demand_of(plan_, stage, smaller), *stage.device, each) &&
-          total_traffic(plan_, stage, smaller) < 1.5 * traffic) {
+          total_traffic(plan_, stage, smaller) < 1.5 * total_traffic(plan_, stage, tile)) {
         tile = smaller;
         lanes = lanes_for_overlap;
       }
@@ -277,18 +251,10 @@ class MemoryPlanner {
     return true;
   }
 
-  bool store_transient_inputs(const Stage& stage) {
-    const size_t before = stored_.size();
-    std::ranges::set_intersection(stage.reads(), transient_, std::inserter(stored_, stored_.end()));
-    return stored_.size() > before;
-  }
-
   Plan& plan_;
   const PlanRequest& request_;
   std::vector<Stage>& stages_;
-  /// For each device and stage, the bytes of whole values.
-  std::map<DevicePointer, std::vector<int64_t>> kept_;
-  std::set<ValueId> transient_;
+  Occupancy kept_;
   /// Values that were tried as transient, at too high a cost.
   std::set<ValueId> stored_;
   /// Some stage needs all the memory that it can get.

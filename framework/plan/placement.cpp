@@ -80,6 +80,7 @@ void place_steps(Plan& plan, const PlanRequest& request, DeviceList& devices) {
     stage.notes.push_back(fmt::format("moved from {}: {}", stage.device->id(), reason));
     stage.device = plan.host;
   }
+  plan.link_all();
 }
 
 }  // namespace voxloom::host

@@ -35,21 +35,26 @@ int64_t Plan::bytes(ValueId value) const {
   return is_image(value) ? vx::element_count(parts[value]) * vx::type_bytes(info(value).type) : 0;
 }
 
-const Stage& Plan::producer(ValueId value) const {
-  return *std::ranges::find_if(
-      stages, [&](const Stage& stage) { return std::ranges::count(stage.outputs, value) > 0; });
+void Plan::link(size_t stage) {
+  for (const ValueId value : stages[stage].reads()) {
+    links[value].readers.insert(stage);
+  }
+  for (const ValueId value : stages[stage].outputs) {
+    links[value].producer = stage;
+  }
 }
 
-std::vector<size_t> Plan::readers(ValueId value) const {
-  const auto reads = [&](const Program& program) { return program.reads(value); };
-  std::vector<size_t> found;
-  for (size_t index = 0; index < stages.size(); ++index) {
-    if (std::ranges::any_of(stages[index].loads, reads) ||
-        std::ranges::any_of(stages[index].stores, reads)) {
-      found.push_back(index);
-    }
+void Plan::unlink(size_t stage) {
+  for (const ValueId value : stages[stage].reads()) {
+    links[value].readers.erase(stage);
   }
-  return found;
+}
+
+void Plan::link_all() {
+  links.assign(graph.values.size(), {});
+  for (size_t stage = 0; stage < stages.size(); ++stage) {
+    link(stage);
+  }
 }
 
 Plan outline_plan(Graph graph, const PlanRequest& request, DeviceList& devices) {

@@ -49,6 +49,14 @@ struct Stage {
   [[nodiscard]] uint32_t tiling() const;
   [[nodiscard]] bool has(uint32_t flag) const { return step && step->operation().has(flag); }
   [[nodiscard]] bool makes_images() const { return !step || !stores.empty(); }
+  /// Whether each tile is read once for a state, and again to make its images from that.
+  [[nodiscard]] bool reads_twice() const { return tiling() == VX_TILING_MERGE && makes_images(); }
+};
+
+/// The stages that make and read a value, by their indices.
+struct Links {
+  size_t producer = 0;
+  std::set<size_t> readers{};
 };
 
 struct Home {
@@ -71,6 +79,8 @@ struct Plan {
   std::vector<Stage> stages{};
   /// One for each value of the graph.
   std::vector<Home> homes{};
+  /// Likewise. A pass that changes the stages keeps these up with `link` and `unlink`.
+  std::vector<Links> links{};
   /// For each image, the part that is computed or given: all of it, unless only a part is wanted.
   std::vector<vx_region> parts{};
   DeviceBytes peak_bytes{};
@@ -90,9 +100,14 @@ struct Plan {
   }
   /// Zero for scalars and tables.
   [[nodiscard]] int64_t bytes(ValueId value) const;
-  [[nodiscard]] const Stage& producer(ValueId value) const;
-  /// Indices of stages.
-  [[nodiscard]] std::vector<size_t> readers(ValueId value) const;
+  [[nodiscard]] const Stage& producer(ValueId value) const { return stages[links[value].producer]; }
+  [[nodiscard]] const std::set<size_t>& readers(ValueId value) const {
+    return links[value].readers;
+  }
+
+  void link(size_t stage);
+  void unlink(size_t stage);
+  void link_all();
 };
 
 /// Where a pipeline's input lies, or its output goes.

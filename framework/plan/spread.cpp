@@ -6,6 +6,7 @@
 
 #include "plan/regions.hpp"
 #include "plan/tiling.hpp"
+#include "plan/transients.hpp"
 
 namespace voxloom::host {
 namespace {
@@ -26,11 +27,7 @@ class Spreader {
   void run() {
     plan_.homes.assign(plan_.graph.values.size(), {Place::scratch});
     std::fill_n(plan_.homes.begin(), plan_.graph.input_count, Home{Place::file});
-    for (const Stage& stage : plan_.stages) {
-      if (can_be_transient(plan_, stage)) {
-        plan_.homes[stage.outputs[0]] = {Place::transient};
-      }
-    }
+    make_transient(plan_, [](const Stage&) { return true; });
     for (Stage& stage : plan_.stages | std::views::reverse) {
       while (!plan_.is_transient(stage) && !tile_stage(stage)) {
       }
@@ -57,7 +54,7 @@ class Spreader {
                                           const Extent& grain) const {
     const Extent whole = whole_tile(stage);
     // Other things being equal, cubes are best, and more so for a state that grows with the faces.
-    const double face_cost = stage.tiling() == VX_TILING_MERGE && stage.makes_images() ? 4 : 0.01;
+    const double face_cost = stage.reads_twice() ? 4 : 0.01;
     std::optional<std::pair<double, Extent>> best;
     for (int axis = VX_T; axis >= VX_X; --axis) {
       if ((divisible_axes(stage) & vx::axis_bit(axis)) == 0 || tile[axis] <= grain[axis]) {
@@ -104,9 +101,8 @@ class Spreader {
     const Demand demand = demand_of(plan_, stage, tile);
     const bool tile_fits = fits(demand, *stage.device, spread_.memory);
     const double moved = bytes_moved(stage, tile);
-    // Halos add up along a chain, until storing a value costs less than computing it again.
-    if ((!tile_fits || moved > 2.5 * bytes_moved(stage, whole_tile(stage))) &&
-        store_transient_inputs(stage)) {
+    if ((!tile_fits || moved > most_traffic_of_chain * bytes_moved(stage, whole_tile(stage))) &&
+        !store_transient_inputs(plan_, stage).empty()) {
       return false;
     }
     if (!tile_fits) {
@@ -125,17 +121,6 @@ class Spreader {
     stage.tile_count = tile_count(volume_at(stage, 0), tile);
     stage.tile_bytes = demand_of(plan_, stage, tile).bytes;
     return true;
-  }
-
-  bool store_transient_inputs(const Stage& stage) {
-    bool changed = false;
-    for (const ValueId value : stage.reads()) {
-      if (plan_.homes[value].place == Place::transient) {
-        plan_.homes[value] = {Place::scratch};
-        changed = true;
-      }
-    }
-    return changed;
   }
 
   void note_last_reads() {

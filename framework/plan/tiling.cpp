@@ -132,19 +132,6 @@ class Estimate {
 
 }  // namespace
 
-bool can_be_transient(const Plan& plan, const Stage& stage) {
-  const ValueId value = stage.outputs[0];
-  const auto readers = plan.readers(value);
-  if (stage.tiling() != VX_TILING_LOCAL || stage.outputs.size() > 1 || plan.is_output(value) ||
-      !plan.is_image(value) || readers.size() != 1) {
-    return false;
-  }
-  const Stage& reader = plan.stages[readers.front()];
-  const bool reads_twice = reader.tiling() == VX_TILING_MERGE && reader.makes_images();
-  return reader.device == stage.device && reader.tiling() != VX_TILING_NONE && !reads_twice &&
-         !reader.has(VX_OPERATION_ALL_AXES);
-}
-
 uint32_t divisible_axes(const Stage& stage) {
   if (stage.tiling() == VX_TILING_NONE) {
     return 0;
@@ -224,7 +211,7 @@ Extent choose_tile(const Plan& plan, const Stage& stage, int64_t bytes) {
       Extent halved = tile;
       halved[axis] = vx::divide_up(tile[axis], 2);
       double traffic = total_traffic(plan, stage, halved);
-      if (stage.tiling() == VX_TILING_MERGE && stage.makes_images()) {
+      if (stage.reads_twice()) {
         traffic *= 1 + 4.0 / static_cast<double>(halved[axis]);  // Its state grows with the faces.
       }
       if (!best || traffic < best->first * (1 - 1e-9)) {

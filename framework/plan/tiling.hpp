@@ -26,8 +26,6 @@ bool fits(const Demand& demand, const Device& device, int64_t bytes);
 /// Says that a stage does not fit in `room`, which is its part of the device's `budget`.
 [[noreturn]] void refuse(const Stage& stage, const Demand& demand, int64_t room, int64_t budget);
 
-/// Whether the tiles of its one reader could each compute the part of it that they need.
-bool can_be_transient(const Plan& plan, const Stage& stage);
 uint32_t divisible_axes(const Stage& stage);
 /// The next shorter length that cuts `total` into equal parts.
 int64_t shortened(int64_t length, int64_t total);

@@ -118,6 +118,7 @@ PAST = {
 
 WITHIN = {
     "steps": lambda: steps("{op: add, value: 1}", 10_000),
+    "composites": lambda: steps("{op: top_hat, radius: 1}", 10_000),
     "values": lambda: f"params: {{p: {listed('1', 490_000)}}}\n" + steps("{op: abs}"),
     "brackets": lambda: code("(" * 200 + "a" + ")" * 200),
     "code": lambda: code("max(a" + ",a" * 100_000 + ")", 4),
@@ -139,6 +140,18 @@ def test_past_a_limit(voxloom, name):
 @pytest.mark.parametrize("name", WITHIN)
 def test_within_the_limits(voxloom, name):
     assert voxloom.check(WITHIN[name](), 0) == ""
+
+
+def test_a_long_chain_of_filters_goes_by_tiles(voxloom):
+    image = np.random.default_rng(1).random((301, 403), "float32")
+    np.save(voxloom.folder / "b.npy", image)
+    chain = "- {op: mean, radius: 1}\n" * 500
+    text = f"inputs: {{b: b.npy}}\nsteps:\n{chain}- {{id: c, op: abs}}\noutputs: {{c: c.npy}}"
+    results = []
+    for memory in ("400K", "100M"):
+        voxloom.call(0, "run", voxloom.put("p.yaml", text), "--memory", memory)
+        results.append(np.load(voxloom.folder / "c.npy"))
+    np.testing.assert_allclose(*results, rtol=1e-4)
 
 
 def test_tiles_that_would_be_all_margin(voxloom):
