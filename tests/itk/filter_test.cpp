@@ -92,6 +92,30 @@ TEST(Filter, runs_without_an_image_in_or_out) {
   EXPECT_THAT(filter->GetTable("all").numbers("voxels"), testing::ElementsAre(20 * 21 * 22));
 }
 
+TEST(Filter, keeps_its_tables_through_an_update_that_runs_nothing) {
+  const auto source = one_step("op: threshold, lower: -1", placed_image<Volume>());
+  const auto filter = filter_for(
+      "inputs: {a: }\nsteps: [{id: all, op: measure}, {id: b, op: abs, in: a}]\n"
+      "outputs: {b: , all: }",
+      source->GetOutput());
+  int runs = 0;
+  filter->AddObserver(itk::StartEvent(), [&](const itk::EventObject&) { ++runs; });
+  filter->Update();
+  filter->Update();
+  EXPECT_EQ(runs, 1);
+  EXPECT_THAT(filter->GetTable("all").numbers("voxels"), testing::ElementsAre(13 * 11 * 17));
+}
+
+TEST(Filter, fills_a_grafted_output) {
+  const auto image = placed_image<Volume>();
+  const auto target = placed_image<Volume>(2);
+  const auto filter = one_step("op: abs", image);
+  filter->GraftOutput(target);
+  filter->Update();
+  EXPECT_EQ(filter->GetOutput()->GetBufferPointer(), target->GetBufferPointer());
+  EXPECT_EQ(pixels_of(*target), pixels_of(*image));
+}
+
 TEST(Filter, keeps_time_and_components) {
   using Series = itk::VectorImage<short, 4>;
   const auto image = placed_image<Series>(2);

@@ -1,3 +1,4 @@
+#include <itkConstantPadImageFilter.h>
 #include <itkStreamingImageFilter.h>
 
 #include "filter.hpp"
@@ -19,7 +20,7 @@ struct Upstream {
   }
 };
 
-std::vector<short> streamed(const Filter::Pointer& filter, unsigned pieces) {
+std::vector<short> streamed(itk::ImageSource<Volume>* filter, unsigned pieces) {
   const auto streamer = itk::StreamingImageFilter<Volume, Volume>::New();
   streamer->SetInput(filter->GetOutput());
   streamer->SetNumberOfStreamDivisions(pieces);
@@ -49,6 +50,19 @@ TEST(Streaming, gives_the_whole_result) {
         << step;
     EXPECT_THAT(upstream.regions, testing::Not(testing::IsEmpty()));
   }
+}
+
+TEST(Streaming, serves_a_piece_that_needs_no_voxel) {
+  const auto padded = [](unsigned pieces) {
+    const auto image = placed_image<Volume>();
+    image->SetRegions(image->GetBufferedRegion().GetSize());
+    const auto filter = one_step("op: median, radius: 1", image);
+    const auto pad = itk::ConstantPadImageFilter<Volume, Volume>::New();
+    pad->SetInput(filter->GetOutput());
+    pad->SetPadBound({0, 0, 17});
+    return streamed(pad, pieces);
+  };
+  EXPECT_EQ(padded(6), padded(1));
 }
 
 TEST(Streaming, runs_a_global_step_once) {

@@ -166,7 +166,6 @@ voxloom::bridge::Job VoxloomPipelineFilter<In, Out>::BoundJob() {
 template <class In, class Out>
 void VoxloomPipelineFilter<In, Out>::GenerateOutputInformation() {
   Translating([&] {
-    m_Tables.clear();
     Job job = JobWithInputs();
     m_Outline = job.outline();
     BindOutputs(job);
@@ -188,6 +187,10 @@ void VoxloomPipelineFilter<In, Out>::EnlargeOutputRequestedRegion(DataObject* ou
                            "'; after a change of size, call UpdateLargestPossibleRegion()");
       error.SetDataObject(output);
       throw InvalidRequestedRegionError(error);
+    }
+    // Padding asks for no voxel where a piece lies outside its input, but a run needs one.
+    if (leader->requested().GetNumberOfPixels() == 0) {
+      leader->port->request(*output, {leader->largest().GetIndex(), itk::Size<4>::Filled(1)});
     }
     job.follow(*leader);
     // If a piece needs all of the inputs, as labels do, then one run serves every piece.
@@ -212,6 +215,8 @@ void VoxloomPipelineFilter<In, Out>::GenerateInputRequestedRegion() {
 
 template <class In, class Out>
 void VoxloomPipelineFilter<In, Out>::GenerateData() {
+  // Not sooner: ITK may ask for the outputs' information again, and then find no need to run.
+  m_Tables.clear();
   voxloom::RunOptions options;
   {
     const std::lock_guard lock(m_StopMutex);

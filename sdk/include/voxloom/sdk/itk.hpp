@@ -45,6 +45,11 @@ class ItkCall : public Call {
   [[nodiscard]] typename Image::Pointer read(uint32_t index = 0) const {
     const auto image = Image::New();
     place(*image, input(index), input_region(index));
+    if (!spans(*image, input_region(index))) {
+      throw invalid(text("the input '", abi()->operation->inputs[index]->name,
+                         "' has more axes than an ITK image of ", Image::ImageDimension,
+                         " dimensions"));
+    }
     image->Allocate();
     reader<typename Image::PixelType>(index).copy(0, element_count(input_region(index)),
                                                   image->GetBufferPointer());
@@ -54,16 +59,17 @@ class ItkCall : public Call {
   /// The image must cover the call's region or, with its halo, that of the first input.
   template <class Image>
   void write(const Image& image, uint32_t index = 0) const {
-    const auto covers = [size = image.GetBufferedRegion().GetSize()](const vx_region& part) {
-      return std::ranges::equal(size, std::span(part.extent, size.size()),
-                                [](auto a, auto b) { return std::cmp_equal(a, b); });
-    };
-    if (!covers(region()) && !covers(input_region())) {
+    const vx_region& held =
+        spans(image, region()) || input_count() == 0 ? region() : input_region();
+    if (!spans(image, held) || !encloses(held, region())) {
       throw Error(VX_ERROR_INTERNAL,
                   text("ITK's result has the size ", image.GetBufferedRegion().GetSize(),
                        "; the operation's `infer` must give it that shape"));
     }
-    const Runs runs(covers(region()) ? region() : input_region(), region());
+    // An input without c or t lies at zero along them, wherever the result does.
+    vx_region part = region();
+    std::copy_n(held.start + VX_C, 2, part.start + VX_C);
+    const Runs runs(held, part);
     const auto target = writer<typename Image::PixelType>(index);
     for (int64_t run = 0; run < runs.count(); ++run) {
       target.copy(run * runs.length(), runs.length(), image.GetBufferPointer() + runs.start(run));
@@ -147,6 +153,28 @@ class ItkCall : public Call {
   }
 
   void stop_if_asked() const { progress(fraction_); }
+
+  /// Whether its buffer has the part's shape.
+  template <unsigned Dimension>
+  static bool spans(const itk::ImageBase<Dimension>& image, const vx_region& part) {
+    for (unsigned axis = 0; axis < VX_AXIS_COUNT; ++axis) {
+      const auto length = axis < Dimension ? image.GetBufferedRegion().GetSize(axis) : 1;
+      if (std::cmp_not_equal(length, part.extent[axis])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  static bool encloses(const vx_region& outer, const vx_region& part) {
+    for (int axis = VX_X; axis <= VX_Z; ++axis) {
+      const int64_t first = part.start[axis] - outer.start[axis];
+      if (first < 0 || first + part.extent[axis] > outer.extent[axis]) {
+        return false;
+      }
+    }
+    return true;
+  }
 
   /// Without "ITK ERROR: Class(0x1234): ".
   static std::string without_prefix(const std::string& message) {
