@@ -90,14 +90,14 @@ struct BackendTable {
   }
 };
 
-/// The table of a backend that has defined the ABI's structs with these members, which fail by
-/// throwing:
+/// The table of a backend whose ABI structs have these members, which fail by throwing:
 ///
 ///     vx_driver(const vx_host*);  // has a container `adapters`, each with a vx_device_info `info`
-///     void report_properties(const Adapter&, const vx_property_sink*);  // beside the adapter's
-///     type vx_device(const Adapter&); vx_buffer(vx_device&, uint32_t memory, uint64_t bytes);
-///     void* data(); vx_buffer(vx_device&, Adopted);  // optional vx_queue(vx_device&);  void
-///     copy(const vx_copy&);  vx_event record();
+///     void report_properties(const Adapter&, const vx_property_sink*);  // beside Adapter
+///     vx_device(const Adapter&);
+///     vx_buffer(vx_device&, uint32_t memory, uint64_t bytes);  void* data();
+///     vx_buffer(vx_device&, Adopted);  // optional
+///     vx_queue(vx_device&);  void copy(const vx_copy&);  vx_event record();
 ///         void fill(vx_buffer&, uint64_t offset, uint64_t bytes, uint32_t word);
 ///         void follow(vx_event&);
 ///     vx_event: void wait(uint64_t* nanoseconds);

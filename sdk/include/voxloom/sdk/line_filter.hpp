@@ -16,8 +16,8 @@ namespace vx {
 ///     /// Optional. Whether it leaves z alone, and makes a few rows at once as fast as many.
 ///     bool is_flat;
 ///     /// Makes results[j] of rows[j] to rows[j + 2 * radius[axis]], `count` elements each.
-///     void across(int axis, const T* const* rows, std::span<T* const> results, int64_t count)
-///     const;
+///     void across(int axis, const T* const* rows, std::span<T* const> results,
+///                 int64_t count) const;
 ///     /// Makes result[x] of line[x] to line[x + 2 * radius[VX_X]]. It may overwrite the line.
 ///     void along(T* line, T* result, int64_t count) const;
 template <class T, class Filter>
