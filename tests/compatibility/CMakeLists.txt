@@ -12,6 +12,19 @@ foreach(kind expression format host kernel reduction)
     ENVIRONMENT VOXLOOM_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
 endforeach()
 
+# Source of version 1, built with today's headers.
+voxloom_add_plugin(version_1_source_plugin FOLDER ${CMAKE_CURRENT_BINARY_DIR}/source
+  SOURCES ${frozen}/source/plugin.cpp
+  KERNELS ${frozen}/plugins/count.kernel ${frozen}/plugins/slope.kernel)
+add_executable(version_1_source ${frozen}/source/program.cpp)
+target_link_libraries(version_1_source PRIVATE Voxloom::voxloom)
+set_target_properties(version_1_source PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_compile_options(version_1_source_plugin PRIVATE -O0)
+target_compile_options(version_1_source PRIVATE -O0)
+add_test(NAME version_1_source COMMAND version_1_source
+  $<TARGET_FILE:version_1_source_plugin> ${CMAKE_CURRENT_BINARY_DIR}/source/files)
+
 add_test(NAME version_1_promises COMMAND ${PROJECT_BINARY_DIR}/python/bin/python -B -m pytest -q
   -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(version_1_promises PROPERTIES ENVIRONMENT
