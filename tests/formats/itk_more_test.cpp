@@ -2,6 +2,7 @@
 #include <zlib.h>
 
 #include "formats.hpp"
+#include "storage/byte_order.hpp"
 
 namespace formats {
 namespace {
@@ -30,6 +31,34 @@ TEST_F(Bmp, ReadsFourBytesAPixelFromTheTop) {
               ElementsAre(3, 6, 2, 5, 1, 4));
 }
 
+/// `extension` is what follows the first 40 bytes of the information header.
+std::string bitmap(int32_t width, int32_t height, int32_t bits, int32_t compression,
+                   const std::string& extension, const std::string& rows) {
+  const auto added = static_cast<int32_t>(extension.size());
+  return "BM" +
+         raw<int32_t>({0, 0, 54 + added, 40 + added, width, height, 1 | bits << 16, compression, 0,
+                       0, 0, 0, 0}) +
+         extension + rows;
+}
+
+TEST_F(Bmp, ReadsTheLaterHeadersAndTheirMasks) {
+  const std::string masks =
+      raw<uint32_t>({0xff00, 0xff0000, 0xff000000, 0xff}) + std::string(68, '\0');
+  EXPECT_THAT(
+      values_of<uint8_t>(read(put("a.bmp", bitmap(1, 2, 24, 0, masks, "\1\2\3\0\4\5\6\0"s)))),
+      ElementsAre(6, 3, 5, 2, 4, 1));
+  EXPECT_THAT(values_of<uint8_t>(read(put("a.bmp", bitmap(1, 1, 32, 3, masks, "\1\2\3\4")))),
+              ElementsAre(2, 3, 4, 1));
+  EXPECT_THAT(read_error(put("a.bmp", bitmap(1, 1, 16, 0, "", "abcd"))), HasSubstr("16 bits"));
+}
+
+TEST_F(Bmp, UnpacksPixelsThatShareAByte) {
+  EXPECT_THAT(values_of<uint8_t>(read(put("a.bmp", bitmap(3, 1, 4, 0, "", "\x1f\x70\0\0"s)))),
+              ElementsAre(1, 15, 7));
+  EXPECT_THAT(values_of<uint8_t>(read(put("a.bmp", bitmap(9, 1, 1, 0, "", "\xa1\x80\0\0"s)))),
+              ElementsAre(1, 0, 1, 0, 0, 0, 0, 1, 1));
+}
+
 TEST_F(Bmp, RefusesWhatItCannotReadOrHold) {
   write(sample({PixelType::uint8, {5, 7}}), "a.bmp");
   EXPECT_THAT(read_error(put("a.bmp", bytes_of("a.bmp").replace(30, 1, "\1"))),
@@ -51,6 +80,19 @@ TEST_F(Gipl, KeepsTypesAxesAndGeometry) {
   EXPECT_EQ(round_trip(sample({PixelType::uint8, {2, 5, 7}, "tyx"}), "a.gipl").info().axes, "tyx");
   EXPECT_THAT(refusal(sample({PixelType::uint8, {2, 5, 7}, "cyx"}), "a.gipl"),
               HasSubstr("2 along c"));
+}
+
+TEST_F(Gipl, ReadsWideIntegersAndRefusesComplexOnes) {
+  const auto file = [&](char type) {
+    std::string header = "\0\2\0\1\0\0\0\0\0"s + type + "\x3f\0\0\0\x40\0\0\0"s;
+    header.resize(252);
+    return put("a.gipl", header + "\xef\xff\xe9\xb0\0\1\0\2\xff\xff\xff\xfe"s);
+  };
+  const Image image = read(file(32));
+  EXPECT_THAT(values_of<int32_t>(image), ElementsAre(65538, -2));
+  EXPECT_EQ(image.info().axes, "yx");
+  EXPECT_THAT(image.info().geometry.spacing, ElementsAre(0.5, 2, 1));
+  EXPECT_THAT(read_error(file('\x90')), HasSubstr("type 144"));
 }
 
 TEST_F(Gipl, IsReadCompressed) {
@@ -93,6 +135,42 @@ TEST_F(Mrc, KeepsPixelsAndGeometryInAngstroms) {
   EXPECT_EQ(plain.geometry.unit, "");
 }
 
+TEST_F(Mrc, WritesTheVersionTheKindAndTheStatistics) {
+  const auto words = [&](const std::vector<int64_t>& shape, std::vector<float> pixels) {
+    write(Image::copy({PixelType::float32, shape}, pixels.data()), "a.mrc");
+    const std::string bytes = bytes_of("a.mrc");
+    return bytes.substr(76, 16) + bytes.substr(108, 4) + bytes.substr(208, 12);
+  };
+  EXPECT_EQ(words({2, 1, 1}, {1, 5}),
+            raw<float>({1, 5, 3}) + raw<int32_t>({1, 20140}) + "MAP DD\0\0"s + raw<float>({2}));
+  EXPECT_EQ(words({1, 2}, {1, NAN}),
+            raw<float>({0, -1, -2}) + raw<int32_t>({0, 20140}) + "MAP DD\0\0"s + raw<float>({-1}));
+}
+
+TEST_F(Mrc, APartOfAMapMayStartAnywhere) {
+  const auto part = read(with_words({{5, 100}, {6, -4}, {50, 0}, {51, 0}, {52, 0}})).info();
+  EXPECT_THAT(part.geometry.origin, Pointwise(DoubleNear(1e-6), std::array{50, -1, 0}));
+}
+
+TEST_F(Mrc, AStackMayHaveMoreThan65535Images) {
+  const Image stack = sample({PixelType::int16, {70'001, 1, 2}});
+  EXPECT_TRUE(identical(round_trip(stack, "a.mrc"), stack));
+}
+
+TEST_F(Mrc, OneImageHasNoZEvenWithADepthOfItsCell) {
+  EXPECT_EQ(read(with_words({{3, 1}, {23, 0}, {52, 0}})).info().axes, "yx");
+  EXPECT_EQ(read(with_words({{3, 1}, {23, 1}, {52, 0}})).info().axes, "zyx");
+}
+
+TEST_F(Mrc, IsReadInEitherByteOrderWhateverItsStampSays) {
+  std::string bytes = bytes_of(with_words({{54, 0x01020304}}));
+  storage::swap_bytes(bytes.data(), 52, 4);
+  storage::swap_bytes(&bytes[1024], image.pixel_count(), 2);
+  const Image back = read(put("b.mrc", bytes));
+  EXPECT_TRUE(identical(back, image));
+  EXPECT_THAT(back.info().geometry.origin, Pointwise(DoubleNear(1e-6), placed.origin));
+}
+
 TEST_F(Mrc, SkipsAnExtendedHeader) {
   EXPECT_TRUE(
       identical(read(put("b.mrc", bytes_of(with_words({{24, 80}})).insert(1024, 80, 'x'))), image));
@@ -110,6 +188,7 @@ TEST_F(Mrc, StackedVolumesAreNotZ) {
 TEST_F(Mrc, BytesHaveASignAsTheHeaderSays) {
   EXPECT_EQ(read(with_words({{4, 0}, {20, 0}})).info().type, PixelType::uint8);
   EXPECT_EQ(read(with_words({{4, 0}, {20, 0}, {21, 0}, {28, 20140}})).info().type, PixelType::int8);
+  EXPECT_THAT(read_error(with_words({{4, 0}, {39, 1146047817}, {40, 16}})), HasSubstr("4 bits"));
   EXPECT_THAT(refusal(sample({PixelType::uint8, {5, 7}}), "a.mrc"),
               HasSubstr("int16, uint16, float32"));
 }
@@ -117,7 +196,7 @@ TEST_F(Mrc, BytesHaveASignAsTheHeaderSays) {
 TEST_F(Mrc, AShortOrDamagedFileIsAnError) {
   EXPECT_THAT(read_error(with_words({{3, 7}})), HasSubstr("cut short"));
   EXPECT_THAT(read_error(with_words({{24, INT32_MIN}})), HasSubstr("cut short"));
-  EXPECT_THAT(read_error(with_words({{4, 3}})), HasSubstr("not plain numbers"));
+  EXPECT_THAT(read_error(with_words({{4, 3}})), HasSubstr("mode 3"));
   EXPECT_THAT(read_error(put("a.mrc", std::string(2000, '\0'))), HasSubstr("a.mrc"));
 }
 
@@ -146,6 +225,35 @@ TEST_F(Vtk, ReadsTextAndRefusesCells) {
               ElementsAre(1, -2, 3, 400));
   EXPECT_THAT(read_error(file("POINT_DATA 4", "1 -2 3\n")), HasSubstr("cut short"));
   EXPECT_THAT(read_error(file("CELL_DATA 1", "1\n")), HasSubstr("CELL_DATA"));
+  EXPECT_THAT(read_error(file("POINT_DATA 5", "1 2 3 4 5\n")), HasSubstr("does not agree"));
+}
+
+TEST_F(Vtk, ReadsEveryFormOfHeader) {
+  const std::string grid = "DATASET STRUCTURED_POINTS\nDIMENSIONS 2 1 1\nPOINT_DATA 2\n";
+  const std::string time = "DATASET STRUCTURED_POINTS\nFIELD FieldData 1\nTIME 1 1 short\n";
+  const std::string rest = "DIMENSIONS 2 1 1\nPOINT_DATA 2\nSCALARS a char\nLOOKUP_TABLE default\n";
+  const auto files = std::to_array<std::string>(
+      {"title\nBINARY\n" + grid + "SCALARS vector_origin signed_char \nLOOKUP_TABLE default\n\n ",
+       "title\nBINARY\n" + grid + "SCALARS no_table char 1\n\n ",
+       "\nASCII\n" + grid + "FIELD FieldData 1\nspacing 1 2 char\n10 32",
+       "title\r\nascii\r\ndataset structured_points\r\norigin 0 0 +0 dimensions\r\n2 1 1\r\n"
+       "point_data 2\r\n\r\nscalars a char\r\nlookup_table default\r\n10 32\r\n",
+       "title\nASCII\n" + time + "7\nMETADATA\nINFORMATION 0\n\n" + rest + "10 32",
+       "title\nBINARY\n" + time + "\n\1\n" + rest + "\n "});
+  for (const std::string& text : files) {
+    EXPECT_THAT(values_of<int8_t>(read(put("a.vtk", "# vtk DataFile Version 5.1\n" + text))),
+                ElementsAre(10, 32))
+        << text;
+  }
+}
+
+TEST_F(Vtk, ColoursAsTextAreBytesToo) {
+  const Image image = read(
+      put("a.vtk",
+          "# vtk DataFile Version 3.0\ntitle\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 1 1 1\n"
+          "POINT_DATA 1\nCOLOR_SCALARS a 3\n0 0.0117647 1\n"));
+  EXPECT_THAT(values_of<uint8_t>(image), ElementsAre(0, 3, 255));
+  EXPECT_TRUE(image.info().color);
 }
 
 }  // namespace

@@ -42,6 +42,15 @@ TEST_F(Regions, GiveTheSameFileAsAWholeImage) {
   EXPECT_THAT(folder.contents(), testing::Each(testing::Not(HasSubstr(".voxloom"))));
 }
 
+TEST_F(Regions, GiveTheSameStatisticsInMrc) {
+  const Image image = sample({PixelType::float32, {5, 243, 271}});
+  write(image, "whole.mrc");
+  voxloom::Context({.device = "cpu", .memory = 64 << 10})
+      .convert(folder / "whole.mrc", folder / "parts.mrc");
+  EXPECT_TRUE(bytes_of("parts.mrc") == bytes_of("whole.mrc"));
+  EXPECT_TRUE(identical(read("parts.mrc"), image));
+}
+
 TEST_F(Regions, CompressionShrinksAnImageOfManyBlocks) {
   const Image image = support::Volume({3, 701, 903})
                           .mapped([](int64_t x, int64_t y, int64_t z) {

@@ -129,14 +129,17 @@ def headers(command, scratch):
         b"raw\ndata file: b%d 1 2 1 1\n",
     ):
         yield [("a.nrrd", ""), ("a.nrrd", nrrd + rest), ("b1", "abc"), ("b2", "defg")]
-    yield [
-        ("a.vtk", ""),
-        (
-            "a.vtk",
-            "# vtk DataFile Version 3.0\na\nASCII\nDATASET STRUCTURED_POINTS\n"
-            "DIMENSIONS 2 1 1\nPOINT_DATA 2\nSCALARS a float 1\nLOOKUP_TABLE default\n1 2.5\n",
-        ),
-    ]
+    vtk = (
+        "# vtk DataFile Version 3.0\na\n{}\nDATASET STRUCTURED_POINTS\nFIELD f 1\nt 1 1 char\n7\n"
+        "METADATA\nINFORMATION 0\n\nDIMENSIONS 2 1 1\nPOINT_DATA 2\n{}\n1 0.5 0 1 1 0\n"
+    )
+    for notation in ("ASCII", "BINARY"):
+        for array in ("SCALARS a float 1", "COLOR_SCALARS a 3", "FIELD f 1\na 1 2 float"):
+            yield [("a.vtk", ""), ("a.vtk", vtk.format(notation, array))]
+    for bits, compression in ((1, 0), (4, 0), (32, 3)):
+        header = struct.pack("<2s6i2hi20x", b"BM", 0, 0, 70, 56, 3, -2, 1, bits, compression)
+        masks = struct.pack("<4I", 0xFF, 0xFF00, 0xFF0000, 0xFF000000)
+        yield [("a.bmp", ""), ("a.bmp", header + masks + bytes(range(24)))]
 
 
 def dicom(command, scratch):

@@ -23,7 +23,8 @@ set_target_properties(format_dicom_decoder PROPERTIES
 install(TARGETS format_dicom_decoder RUNTIME DESTINATION lib/voxloom)
 
 voxloom_bundled_plugin(format_dicom
-  SOURCES decoders.cpp grid.cpp picture.cpp plugin.cpp reader.cpp series.cpp stack.cpp
+  SOURCES decoders.cpp grid.cpp instances.cpp picture.cpp plugin.cpp reader.cpp series.cpp
+    stack.cpp
   LIBRARIES format_storage_medical ${CMAKE_DL_LIBS})
 target_compile_definitions(format_dicom PRIVATE
   VOXLOOM_DICOM_DECODER="$<TARGET_FILE_NAME:format_dicom_decoder>")

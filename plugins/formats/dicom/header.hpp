@@ -2,24 +2,20 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "storage/vector.hpp"
+
 namespace dicom {
 
-using Vector = std::array<double, 3>;
-
-inline double dot(const Vector& a, const Vector& b) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-inline double length(const Vector& a) { return std::sqrt(dot(a, a)); }
-inline Vector moved(const Vector& from, const Vector& step, double steps) {
-  return {from[0] + steps * step[0], from[1] + steps * step[1], from[2] + steps * step[2]};
-}
-inline Vector scaled(const Vector& a, double factor) { return moved({}, a, factor); }
-inline Vector difference(const Vector& a, const Vector& b) { return moved(a, b, -1); }
+using storage::difference;
+using storage::dot;
+using storage::length;
+using storage::moved;
+using storage::scaled;
+using storage::Vector;
 
 enum class Color { grey, palette, rgb, ybr_full, ybr_partial, other };
 
@@ -92,11 +88,8 @@ struct Frame {
   double delay = 0;
 
   [[nodiscard]] Vector normal() const {
-    const Vector& a = along_row;
-    const Vector& b = along_column;
-    const Vector cross = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
-                          a[0] * b[1] - a[1] * b[0]};
-    return scaled(cross, 1 / length(cross));
+    const Vector across = storage::cross(along_row, along_column);
+    return scaled(across, 1 / length(across));
   }
 };
 

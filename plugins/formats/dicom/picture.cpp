@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "decoders.hpp"
+#include "storage/byte_order.hpp"
 #include "storage/file.hpp"
 
 namespace dicom {
@@ -34,9 +35,7 @@ void Picture::load(const Slice& slice, int64_t first_row, int64_t row_count) {
       .read(ranges[0].offset + first_row_ * encoding_.row_bytes(), bytes_.data(), bytes());
   if (encoding_.big_endian != (std::endian::native == std::endian::big)) {
     const int64_t size = encoding_.sample_bytes();
-    for (auto sample = bytes_.begin(); sample != bytes_.end(); sample += size) {
-      std::reverse(sample, sample + size);
-    }
+    storage::swap_bytes(bytes_.data(), bytes() / size, size);
   }
 }
 

@@ -1,8 +1,9 @@
 // DICOM files and series, through GDCM.
+#include <voxloom/sdk/format.hpp>
 #include <voxloom/sdk/plugin.hpp>
 
 #include "reader.hpp"
-#include "storage/file.hpp"
+#include "storage/signature.hpp"
 
 VX_PLUGIN("dicom", VOXLOOM_VERSION, plugin) {
   static constexpr auto extensions =

@@ -8,7 +8,7 @@ if(NOT ITK_FOUND OR NOT ZLIB_FOUND OR NOT BZIP2_FOUND)
 endif()
 
 voxloom_bundled_plugin(format_itk
-  SOURCES jpeg.cpp metaimage.cpp nrrd.cpp nrrd_header.cpp nrrd_lines.cpp picture.cpp plugin.cpp
-    png.cpp
+  SOURCES jpeg.cpp metaimage.cpp metaimage_header.cpp nrrd.cpp nrrd_header.cpp nrrd_lines.cpp
+    picture.cpp plugin.cpp png.cpp
   LIBRARIES format_storage_medical ${ITK_LIBRARIES})
 target_include_directories(format_itk SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "storage/gzip.hpp"
+#include "storage/paths.hpp"
 
 namespace itk_formats {
 

@@ -2,7 +2,10 @@
 #include "formats.hpp"
 #include "nrrd_header.hpp"
 #include "nrrd_lines.hpp"
+#include "storage/paths.hpp"
 #include "storage/pixel_reader.hpp"
+#include "storage/promises.hpp"
+#include "storage/signature.hpp"
 #include "storage/text_source.hpp"
 
 namespace itk_formats {

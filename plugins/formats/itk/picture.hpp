@@ -5,7 +5,9 @@
 
 #include "storage/file.hpp"
 #include "storage/layout.hpp"
+#include "storage/promises.hpp"
 #include "storage/ratios.hpp"
+#include "storage/signature.hpp"
 
 namespace itk_formats {
 

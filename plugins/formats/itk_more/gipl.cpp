@@ -1,11 +1,14 @@
 // Guy's Image Processing Lab format: a header of 256 bytes and big-endian pixels.
-#include <bit>
-
 #include "formats.hpp"
+#include "itk_writer.hpp"
+#include "limits.hpp"
+#include "opening.hpp"
+#include "storage/byte_order.hpp"
+#include "storage/paths.hpp"
+#include "storage/pixel_reader.hpp"
 #include "storage/space.hpp"
-#include "volume.hpp"
 
-// This comes after volume.hpp.
+// This comes after itk_writer.hpp.
 #include <itkGiplImageIO.h>
 
 namespace itk_more {
@@ -13,15 +16,53 @@ namespace {
 
 constexpr int64_t header_bytes = 256;
 
-void read_geometry(const itk::ImageIOBase& io, vx_image_info& info, const vx_sink* warnings) {
-  storage::Space space;
-  for (int axis = 0; axis < vx::spatial_rank(info); ++axis) {
-    const double spacing = io.GetSpacing(axis);
-    space.steps[axis][axis] = spacing == 0 && info.shape[axis] == 1 ? 1 : spacing;
-    space.origin[axis] = io.GetOrigin(axis);
+template <class T>
+T field(std::string_view header, size_t start, size_t index = 0) {
+  return storage::number_at<T>(header, start + index * sizeof(T), std::endian::big);
+}
+
+vx_type type_of(std::string_view header) {
+  constexpr size_t type_at = 8;
+  switch (const auto code = field<uint16_t>(header, type_at)) {
+    case 7: return VX_INT8;
+    case 1:  // A mask, which ITK reads as a byte for each pixel too.
+    case 8: return VX_UINT8;
+    case 15: return VX_INT16;
+    case 16: return VX_UINT16;
+    case 31: return VX_UINT32;
+    case 32: return VX_INT32;
+    case 64: return VX_FLOAT32;
+    case 65: return VX_FLOAT64;
+    default:
+      throw vx::file_error(vx::text("its pixels of type ", code,
+                                    " are not plain numbers; save integers, float32 or float64"));
   }
+}
+
+/// A length of 0 stands for an absent z or t.
+void read_grid(std::string_view header, vx_image_info& info, const vx_sink* warnings) {
+  constexpr size_t spacing_at = 10;
+  constexpr size_t origin_at = 204;
+  storage::Space space;
+  for (const int axis : {VX_X, VX_Y, VX_Z}) {
+    const auto length = field<uint16_t>(header, 0, axis);
+    if (length == 0 && axis == VX_Z) {
+      break;
+    }
+    vx::set_axis(info, axis, length);
+    const double spacing = field<float>(header, spacing_at, axis);
+    space.steps[axis][axis] = spacing == 0 && length == 1 ? 1 : spacing;
+    space.origin[axis] = field<double>(header, origin_at, axis);
+  }
+  require_lengths(info);
   info.unit = VX_UNIT_MM;
   storage::place(info, space, warnings);
+  storage::drop_plain_z(info);
+  if (const auto frames = field<uint16_t>(header, 0, 3); frames > 1) {
+    vx::set_axis(info, VX_T, frames);
+    const auto step = field<float>(header, spacing_at, 3);
+    info.time_step = std::isnormal(step) ? std::abs(step) : 0;
+  }
 }
 
 class Reader {
@@ -36,14 +77,8 @@ class Reader {
     if (!header.ends_with("\xef\xff\xe9\xb0") && !header.ends_with("\x2a\xe3\x89\xb8")) {
       throw vx::file_error("it lacks GIPL's signature");
     }
-    // ITK unpacks a file only if its name is in lower case.
-    const auto io = itk::GiplImageIO::New();
-    read_header_alone(*io, header, info);
-    read_geometry(*io, info, warnings);
-    drop_plain_z(info);
-    if (vx::has_axis(info, VX_T) && std::isnormal(io->GetSpacing(3))) {
-      info.time_step = std::abs(io->GetSpacing(3));
-    }
+    info.type = type_of(header);
+    read_grid(header, info, warnings);
     stored.skipped = header_bytes;
     stored.swapped = std::endian::native == std::endian::little;
     pixels_.emplace(host, info, storage::image_order, stored);
@@ -82,16 +117,16 @@ struct Gipl {
 
 vx_format gipl_format() {
   static constexpr auto extensions = std::to_array<const char*>({".gipl", nullptr});
-  vx_format format = vx::format("gipl", "GIPL, through ITK.", extensions.data());
+  vx_format format = vx::format("gipl", "GIPL volumes.", extensions.data());
   format.flags = VX_FORMAT_READS_REGIONS;
   vx::set_reader<Reader>(format);
-  vx::set_writer<Writer<Gipl>>(format);
+  vx::set_writer<ItkWriter<Gipl>>(format);
   return format;
 }
 
 vx_format compressed_gipl_format() {
   static constexpr auto extensions = std::to_array<const char*>({".gipl.gz", nullptr});
-  vx_format format = vx::format("gipl_gz", "Compressed GIPL, through ITK.", extensions.data());
+  vx_format format = vx::format("gipl_gz", "Compressed GIPL volumes.", extensions.data());
   format.flags = VX_FORMAT_READS_REGIONS;
   vx::set_reader<Reader>(format);
   return format;

@@ -1,54 +1,27 @@
 // Structured points in VTK's legacy format. The first array of point data is the image.
 #include <bit>
-#include <sstream>
 
 #include "formats.hpp"
-#include "storage/numbers.hpp"
-#include "storage/space.hpp"
+#include "itk_writer.hpp"
+#include "limits.hpp"
+#include "opening.hpp"
+#include "storage/pixel_reader.hpp"
 #include "storage/text_source.hpp"
-#include "volume.hpp"
+#include "vtk_header.hpp"
 
-// This comes after volume.hpp.
+// This comes after itk_writer.hpp.
 #include <itkVTKImageIO.h>
 
 namespace itk_more {
 namespace {
 
-constexpr std::string_view magic = "# vtk DataFile";
-
-/// ITK skips lines that it does not know, and leaves numbers that it cannot read undefined.
-storage::Space space_in(const std::string& header) {
-  storage::Space space;
-  std::istringstream lines(header);
-  std::string line;
-  std::getline(std::getline(lines, line), line);
-  bool at_points = false;
-  while (!at_points && std::getline(lines, line)) {
-    std::istringstream words(line);
-    std::string key;
-    words >> key;
-    const auto is = [&](const char* name) { return strcasecmp(key.c_str(), name) == 0; };
-    if (is("DIMENSIONS") || is("SPACING") || is("ASPECT_RATIO") || is("ORIGIN")) {
-      for (int axis = 0; axis < 3; ++axis) {
-        std::string word;
-        words >> word;
-        const std::optional<double> number = storage::number_in<double>(word);
-        if (!number) {
-          throw vx::file_error("its header is damaged: " + key + " needs three numbers");
-        }
-        if (!is("DIMENSIONS")) {
-          (is("ORIGIN") ? space.origin[axis] : space.steps[axis][axis]) = *number;
-        }
-      }
-    } else if (is("CELL_DATA") || is("DIRECTION")) {
-      throw vx::file_error("it has " + key + ", which cannot be read; save it as .mha or .nrrd");
-    }
-    at_points = is("POINT_DATA");
-  }
-  if (!at_points) {
-    throw vx::file_error("it is cut short, or has no POINT_DATA");
-  }
-  return space;
+/// Colours are bytes, which text gives as shares of 255.
+void read_colors(storage::TextSource& text, char* data, int64_t count) {
+  std::vector<float> shares(count);
+  text.read(reinterpret_cast<char*>(shares.data()), count * vx::type_bytes(VX_FLOAT32));
+  std::ranges::transform(shares, data, [](float share) {
+    return static_cast<char>(vx::cast<uint8_t>(255.0 * share));
+  });
 }
 
 class Reader {
@@ -56,27 +29,30 @@ class Reader {
   Reader(const vx_host* host, const vx::File& file, vx_image_info& info, const vx_sink* warnings) {
     constexpr int64_t longest_header = 1 << 16;
     storage::StoredPixels stored{open_with_header(file, 1)};
-    const std::string header = stored.file->head(longest_header);
-    if (!header.starts_with(magic)) {
-      throw vx::file_error("it does not start as a legacy VTK file does");
-    }
-    const storage::Space space = space_in(header);
-    const auto io = itk::VTKImageIO::New();
-    read_header(*io, file.path(), info);
-    // ITK drops the place of a single slice.
-    vx::set_axis(info, VX_Z, info.shape[VX_Z]);
+    const VtkHeader header = parse_vtk_header(stored.file->head(longest_header), info);
+    require_lengths(info);
     info.unit = VX_UNIT_MM;
-    storage::place(info, space, warnings);
-    drop_plain_z(info);
-    stored.start = io->GetHeaderSize();
+    storage::place(info, header.space, warnings);
+    storage::drop_plain_z(info);
+    stored.start = header.start;
     stored.swapped = std::endian::native == std::endian::little;
-    if (io->GetFileType() == itk::IOFileEnum::ASCII) {
-      storage::TextSource text(stored.file, stored.start, info.type, storage::Notation::numbers);
-      text.require_pixels(info);
-      stored = {storage::unpacked_file(host, vx::byte_count(info),
-                                       [&](char* data, int64_t bytes) { text.read(data, bytes); })};
+    if (header.is_text) {
+      vx_image_info written = info;
+      written.type = header.has_colors ? vx_type{VX_FLOAT32} : info.type;
+      storage::TextSource text(stored.file, stored.start, written.type, storage::Notation::numbers);
+      text.require_pixels(written);
+      stored = {storage::unpacked_file(host, vx::byte_count(info), [&](char* data, int64_t bytes) {
+        if (header.has_colors) {
+          read_colors(text, data, bytes);
+        } else {
+          text.read(data, bytes);
+        }
+      })};
     }
     pixels_.emplace(host, info, storage::interleaved_order, stored);
+    if (header.points != vx::element_count(vx::whole(info)) / info.shape[VX_C]) {
+      throw vx::file_error("its header is damaged: POINT_DATA does not agree with DIMENSIONS");
+    }
   }
 
   void read(const vx_region& region, void* pixels) { pixels_->read(region, pixels); }
@@ -112,11 +88,10 @@ struct Vtk {
 
 vx_format vtk_format() {
   static constexpr auto extensions = std::to_array<const char*>({".vtk", nullptr});
-  vx_format format =
-      vx::format("vtk", "VTK's legacy structured points, through ITK.", extensions.data());
+  vx_format format = vx::format("vtk", "VTK's legacy structured points.", extensions.data());
   format.flags = VX_FORMAT_READS_REGIONS;
   vx::set_reader<Reader>(format);
-  vx::set_writer<Writer<Vtk>>(format);
+  vx::set_writer<ItkWriter<Vtk>>(format);
   return format;
 }
 

@@ -3,7 +3,9 @@
 
 #include "header.hpp"
 #include "storage/gzip.hpp"
+#include "storage/paths.hpp"
 #include "storage/pixel_reader.hpp"
+#include "storage/signature.hpp"
 
 namespace nifti {
 namespace {

@@ -2,7 +2,10 @@
 #include <voxloom/sdk/plugin.hpp>
 
 #include "header.hpp"
+#include "storage/geometry.hpp"
 #include "storage/pixel_writer.hpp"
+#include "storage/promises.hpp"
+#include "storage/signature.hpp"
 
 namespace npy {
 namespace {
@@ -54,9 +57,7 @@ class Writer {
       vx::warn(warnings, vx::text(".npy names no axes, so ", axes, " will be read back as ",
                                   axes_of_rank(axes.size())));
     }
-    if (!std::ranges::equal(info.direction, vx::blank_info().direction)) {
-      vx::warn(warnings, ".npy holds no geometry, so the image's direction is lost");
-    }
+    storage::warn_of_lost_direction(".npy", info, warnings);
   }
 
   Writer(const vx_host* host, const vx::File& file, const vx_image_info& info)

@@ -8,31 +8,11 @@
 #include <system_error>
 
 #include <fcntl.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include <voxloom/sdk/format.hpp>
 
 namespace storage {
-
-inline std::string_view text_of(vx_bytes bytes) {
-  return {static_cast<const char*>(bytes.data), bytes.count};
-}
-
-/// A header's lengths may be too large to multiply as integers.
-inline long double promised_bytes(const vx_image_info& info) {
-  auto bytes = static_cast<long double>(vx::type_bytes(info.type));
-  for (const int64_t length : info.shape) {
-    bytes *= length;
-  }
-  return bytes;
-}
-
-inline vx::Error cut_short(int64_t held, long double promised) {
-  return vx::file_error(vx::text("it is cut short: it holds ", held,
-                                 " bytes of pixels, and its header promises ",
-                                 vx::cast<uint64_t>(promised)));
-}
 
 class File {
  public:
@@ -122,25 +102,6 @@ inline std::shared_ptr<const File> nameless_file(const std::filesystem::path& fo
   auto file = std::make_shared<File>(mkostemp(name.data(), O_CLOEXEC));
   unlink(name.c_str());
   return file;
-}
-
-/// The path of a file that `header` names, which must lie in the header's folder or below it.
-inline std::filesystem::path companion_path(const std::filesystem::path& header,
-                                            const std::filesystem::path& name) {
-  const auto folder = std::filesystem::absolute(header).parent_path().lexically_normal();
-  const auto within = (folder / name).lexically_normal().lexically_relative(folder);
-  if (name.native().find('\0') != std::string::npos) {
-    throw vx::file_error("its header is damaged: the name of a file holds a zero byte");
-  }
-  if (within.empty() || *within.begin() == "..") {
-    throw vx::file_error("it names the file '" + name.string() +
-                         "' outside its folder; put that beside it and give the name alone");
-  }
-  return header.parent_path() / within;
-}
-
-inline bool has_extension(const std::filesystem::path& path, const char* extension) {
-  return strcasecmp(path.extension().c_str(), extension) == 0;
 }
 
 }  // namespace storage

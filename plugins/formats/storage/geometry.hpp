@@ -17,7 +17,12 @@ inline std::optional<LengthUnit> length_unit(std::string_view name) {
   constexpr auto units = std::to_array<std::pair<std::string_view, LengthUnit>>({
       {"m", {VX_UNIT_MM, 1000}},
       {"meter", {VX_UNIT_MM, 1000}},
+      {"kilometer", {VX_UNIT_MM, 1e6}},
+      {"decimeter", {VX_UNIT_MM, 100}},
+      {"foot", {VX_UNIT_MM, 304.8}},
+      {"inch", {VX_UNIT_MM, 25.4}},
       {"cm", {VX_UNIT_MM, 10}},
+      {"centimeter", {VX_UNIT_MM, 10}},
       {"mm", {VX_UNIT_MM}},
       {"millimeter", {VX_UNIT_MM}},
       {"um", {VX_UNIT_UM}},
@@ -32,7 +37,9 @@ inline std::optional<LengthUnit> length_unit(std::string_view name) {
       {"nanometer", {VX_UNIT_NM}},
       {"\u00c5", {VX_UNIT_NM, 0.1}},
       {"\\u00C5", {VX_UNIT_NM, 0.1}},
+      {"angstrom", {VX_UNIT_NM, 0.1}},
       {"pm", {VX_UNIT_NM, 1e-3}},
+      {"picometer", {VX_UNIT_NM, 1e-3}},
       {"pixel", {}},
       {"pixels", {}},
   });
@@ -55,14 +62,20 @@ inline double seconds_in(std::string_view name) {
       {"seconds", 1},
       {"ms", 1e-3},
       {"msec", 1e-3},
+      {"millisecond", 1e-3},
       {"us", 1e-6},
       {"\u00b5s", 1e-6},
+      {"microsecond", 1e-6},
       {"ns", 1e-9},
+      {"nanosecond", 1e-9},
+      {"picosecond", 1e-12},
       {"min", 60},
+      {"minute", 60},
       {"h", 3600},
       {"hr", 3600},
       {"hour", 3600},
       {"d", 86400},
+      {"day", 86400},
   });
   const auto* found = std::ranges::find(units, name, [](const auto& entry) { return entry.first; });
   return found == units.end() ? 0 : found->second;

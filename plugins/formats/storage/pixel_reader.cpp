@@ -1,5 +1,7 @@
 #include "storage/pixel_reader.hpp"
 
+#include "storage/byte_order.hpp"
+
 namespace storage {
 namespace {
 

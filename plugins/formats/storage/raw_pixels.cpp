@@ -1,5 +1,7 @@
 #include "storage/raw_pixels.hpp"
 
+#include "storage/byte_order.hpp"
+
 namespace storage {
 namespace {
 
@@ -16,27 +18,7 @@ vx_region in_order(const vx_region& region, const AxisOrder& order) {
   return result;
 }
 
-template <class T, class Swap>
-void swap_each(char* elements, int64_t count, const Swap& swap) {
-  for (int64_t index = 0; index < count; ++index) {
-    T value;
-    std::memcpy(&value, elements + index * sizeof(T), sizeof(T));
-    value = swap(value);
-    std::memcpy(elements + index * sizeof(T), &value, sizeof(T));
-  }
-}
-
 }  // namespace
-
-void swap_bytes(char* elements, int64_t count, int64_t element_bytes) {
-  if (element_bytes == 2) {
-    swap_each<uint16_t>(elements, count, [](uint16_t value) { return __builtin_bswap16(value); });
-  } else if (element_bytes == 4) {
-    swap_each<uint32_t>(elements, count, [](uint32_t value) { return __builtin_bswap32(value); });
-  } else if (element_bytes == 8) {
-    swap_each<uint64_t>(elements, count, [](uint64_t value) { return __builtin_bswap64(value); });
-  }
-}
 
 RawPixels::RawPixels(const vx_host* host, const File& file, int64_t start,
                      const vx_image_info& info, const AxisOrder& order, bool swapped)

@@ -8,9 +8,6 @@
 
 namespace storage {
 
-/// Reverses the bytes of each element.
-void swap_bytes(char* elements, int64_t count, int64_t element_bytes);
-
 /// Moves pixels on all threads, with a small buffer for each. The file must outlive it.
 class RawPixels {
  public:

@@ -6,6 +6,7 @@
 #include <bzlib.h>
 #include <zlib.h>
 
+#include "storage/promises.hpp"
 #include "storage/ratios.hpp"
 
 namespace storage {

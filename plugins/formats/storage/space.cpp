@@ -3,18 +3,11 @@
 namespace storage {
 namespace {
 
-double dot(const Vector& a, const Vector& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
-Vector cross(const Vector& a, const Vector& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
 /// Whether the first `rank` axes and the origin need only that many coordinates.
 bool lies_within(const Space& space, int rank) {
   for (int row = rank; row < 3; ++row) {
     for (int axis = 0; axis < rank; ++axis) {
-      if (std::abs(space.steps[axis][row]) >
-          1e-7 * std::sqrt(dot(space.steps[axis], space.steps[axis]))) {
+      if (std::abs(space.steps[axis][row]) > 1e-7 * length(space.steps[axis])) {
         return false;
       }
     }
@@ -71,7 +64,7 @@ void place(vx_image_info& info, const Space& space, const vx_sink* warnings) {
     if (axis == VX_Z && info.shape[VX_Z] == 1 && dot(step, step) == 0) {
       step = cross(direction_of(info, VX_X), direction_of(info, VX_Y));
     }
-    info.spacing[axis] = std::sqrt(dot(step, step));
+    info.spacing[axis] = length(step);
     if (!std::isnormal(info.spacing[axis])) {
       throw vx::file_error(
           vx::text("its spacing along ", vx::axis_letters[axis], " is ", info.spacing[axis]));
@@ -92,12 +85,17 @@ void place(vx_image_info& info, const Space& space, const vx_sink* warnings) {
   }
 }
 
-void drop_filler_z(vx_image_info& info) {
-  const bool followed = vx::has_axis(info, VX_C) || vx::has_axis(info, VX_T);
-  if (followed && info.shape[VX_Z] == 1 && info.spacing[VX_Z] == 1 &&
+void drop_plain_z(vx_image_info& info) {
+  if (info.shape[VX_Z] == 1 && info.spacing[VX_Z] == 1 &&
       direction_of(info, VX_Z) == Vector{0, 0, 1} && info.origin[VX_Z] == 0 &&
       info.direction[6] == 0 && info.direction[7] == 0) {
     info.axes &= ~vx::axis_bit(VX_Z);
+  }
+}
+
+void drop_filler_z(vx_image_info& info) {
+  if (vx::has_axis(info, VX_C) || vx::has_axis(info, VX_T)) {
+    drop_plain_z(info);
   }
 }
 

@@ -3,9 +3,9 @@
 
 #include <voxloom/sdk/format.hpp>
 
-namespace storage {
+#include "storage/vector.hpp"
 
-using Vector = std::array<double, 3>;
+namespace storage {
 
 /// point = origin + the sum of steps[axis] * index[axis].
 struct Space {
@@ -25,6 +25,8 @@ bool is_sheared(const vx_image_info& info);
 /// plane of its own axes gains axes of length 1, so that it keeps its place.
 void place(vx_image_info& info, const Space& space, const vx_sink* warnings);
 
+/// Removes a z axis that is there only because the format always has three.
+void drop_plain_z(vx_image_info& info);
 /// Removes a z axis that a format needed only in order to have t or c after it.
 void drop_filler_z(vx_image_info& info);
 

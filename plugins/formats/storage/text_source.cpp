@@ -3,6 +3,8 @@
 #include <charconv>
 #include <cstring>
 
+#include "storage/promises.hpp"
+
 namespace storage {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "ome_set.hpp"
 
+#include "storage/paths.hpp"
+
 namespace tiff_format::ome {
 namespace {
 

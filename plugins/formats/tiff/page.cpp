@@ -1,5 +1,6 @@
 #include "page.hpp"
 
+#include "storage/promises.hpp"
 #include "storage/ratios.hpp"
 
 namespace tiff_format {

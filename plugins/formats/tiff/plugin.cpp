@@ -2,6 +2,7 @@
 #include <voxloom/sdk/plugin.hpp>
 
 #include "reader.hpp"
+#include "storage/signature.hpp"
 #include "writer.hpp"
 
 VX_PLUGIN("tiff", VOXLOOM_VERSION, plugin) {

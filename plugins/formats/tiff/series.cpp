@@ -7,6 +7,8 @@
 #include "ome.hpp"
 #include "pyramid.hpp"
 #include "shaped.hpp"
+#include "storage/paths.hpp"
+#include "storage/promises.hpp"
 
 namespace tiff_format {
 namespace {

@@ -5,6 +5,7 @@
 #include "imagej.hpp"
 #include "ome.hpp"
 #include "storage/geometry.hpp"
+#include "storage/paths.hpp"
 
 namespace tiff_format {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <voxloom/sdk/file.hpp>
 
-#include "storage/layout.hpp"
-
 namespace zarr {
 
 void require_some_chunks(const Array& array) {
@@ -28,23 +26,10 @@ void require_some_chunks(const Array& array) {
 void copy_part(const Source& from, const vx_region& part, char* pixels, const vx_region& box,
                vx_type type) {
   const int64_t bytes = vx::type_bytes(type);
-  const PerAxis strides = dense_strides(box);
-  vx_region planes = part;
-  planes.extent[VX_X] = planes.extent[VX_Y] = 1;
-  for (int64_t plane = 0; plane < vx::element_count(planes); ++plane) {
-    const PerAxis corner = element_of(planes, plane);
-    int64_t source = 0;
-    int64_t target = 0;
-    for (int axis = 0; axis < VX_AXIS_COUNT; ++axis) {
-      source += (corner[axis] - from.box.start[axis]) * from.strides[axis];
-      target += (corner[axis] - box.start[axis]) * strides[axis];
-    }
-    for (int64_t y = 0; y < part.extent[VX_Y]; ++y) {
-      storage::copy_strided(from.data + (source + y * from.strides[VX_Y]) * bytes,
-                            from.strides[VX_X], pixels + (target + y * strides[VX_Y]) * bytes, 1,
-                            part.extent[VX_X], bytes);
-    }
-  }
+  const PerAxis strides = storage::strides_of(box);
+  storage::copy_box(part, from.data + storage::distance_to(part, from.box, from.strides) * bytes,
+                    from.strides, pixels + storage::distance_to(part, box, strides) * bytes,
+                    strides, bytes);
 }
 
 }  // namespace zarr

@@ -1,13 +1,13 @@
 // How a Zarr array lies in its folder, and arithmetic on its chunks.
 #pragma once
 
-#include <cstring>
 #include <filesystem>
 #include <optional>
 
 #include <voxloom/sdk/image.hpp>
 
 #include "codecs.hpp"
+#include "storage/boxes.hpp"
 
 namespace zarr {
 
@@ -102,29 +102,11 @@ inline PerAxis element_of(const vx_region& region, int64_t number) {
   return place;
 }
 
-inline vx_region overlap(const vx_region& a, const vx_region& b) {
-  vx_region result{};
-  for (int axis = 0; axis < VX_AXIS_COUNT; ++axis) {
-    result.start[axis] = std::max(a.start[axis], b.start[axis]);
-    result.extent[axis] = std::min(a.start[axis] + a.extent[axis], b.start[axis] + b.extent[axis]) -
-                          result.start[axis];
-  }
-  return result;
-}
-
-inline PerAxis dense_strides(const vx_region& region) {
-  PerAxis strides = ones;
-  for (int axis = 1; axis < VX_AXIS_COUNT; ++axis) {
-    strides[axis] = strides[axis - 1] * region.extent[axis - 1];
-  }
-  return strides;
-}
-
 /// Elements in memory: those of `box`, `strides` apart.
 struct Source {
   const char* data;
   vx_region box;
-  PerAxis strides = dense_strides(box);
+  PerAxis strides = storage::strides_of(box);
 };
 
 /// Chunks may be missing, but a few lines of metadata must not stand for weeks of work. Throws if a

@@ -29,13 +29,11 @@ PerAxis lengths_of(const Json& list, const std::vector<int>& axes, std::string_v
 }
 
 /// `order` is slowest first.
-PerAxis strides_of(const PerAxis& lengths, const std::vector<int>& order) {
-  PerAxis strides{};
-  int64_t stride = 1;
-  for (auto axis = order.rbegin(); axis != order.rend(); stride *= lengths[*axis++]) {
-    strides[*axis] = stride;
-  }
-  return strides;
+PerAxis strides_of(const PerAxis& lengths, std::vector<int> order) {
+  vx_region box{};
+  std::ranges::copy(lengths, box.extent);
+  std::ranges::reverse(order);
+  return storage::strides_of(box, order);
 }
 
 Codec codec_named(const Json& name) {

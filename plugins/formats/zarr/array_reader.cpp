@@ -4,6 +4,7 @@
 
 #include <voxloom/sdk/parallel.hpp>
 
+#include "storage/byte_order.hpp"
 #include "storage/file.hpp"
 
 namespace zarr {
@@ -40,14 +41,6 @@ std::string read_chunk(const Array& array, const storage::File& file, uint64_t o
   return read_range(file, offset, size);
 }
 
-void swap_bytes(std::string& bytes, vx_type type) {
-  vx::with_type(type, [&]<class T>(T) {
-    for (auto element = bytes.begin(); element != bytes.end(); element += sizeof(T)) {
-      std::reverse(element, element + sizeof(T));
-    }
-  });
-}
-
 /// Names the file in the errors of `body`.
 template <class Body>
 auto within(const Array& array, const PerAxis& file, const Body& body) {
@@ -81,7 +74,7 @@ std::vector<uint64_t> ArrayReader::read_index(const PerAxis& shard) const {
   const int64_t offset = sharding.index_at_end ? file->size() - stored_size : 0;
   std::string bytes = decode(sharding.index_codecs, read_range(*file, offset, stored_size), size);
   if (sharding.index_swapped) {
-    swap_bytes(bytes, VX_UINT64);
+    storage::swap_bytes(bytes.data(), size / 8, 8);
   }
   std::vector<uint64_t> index(size / 8);
   std::memcpy(index.data(), bytes.data(), size);
@@ -132,7 +125,7 @@ ArrayReader::Chunk ArrayReader::decoded(const PerAxis& cell, const Indices& indi
     }
     std::string bytes = decode(array_.codecs, std::move(*encoded), array_.chunk_bytes());
     if (array_.swapped) {
-      swap_bytes(bytes, array_.type);
+      storage::swap_bytes(bytes.data(), product(array_.chunk), vx::type_bytes(array_.type));
     }
     if (array_.boolean) {
       std::ranges::replace_if(bytes, [](char value) { return value != 0; }, 1);
@@ -149,12 +142,12 @@ void ArrayReader::read(const vx_region& region, void* pixels) {
   vx::parallel_for(host_, vx::element_count(cells), [&](int64_t number, int) {
     const PerAxis cell = element_of(cells, number);
     const vx_region box = array_.box(cell);
-    const vx_region part = overlap(box, region);
+    const vx_region part = storage::shared_part(box, region);
     const Chunk chunk = decoded(cell, indices);
     copy_part(chunk ? Source{chunk->data(), box, array_.strides}
                     : Source{array_.fill.data(), box, PerAxis{}},
               part, static_cast<char*>(pixels), region, array_.type);
-    if (chunk && !vx::same_region(part, overlap(box, array_.whole()))) {
+    if (chunk && !vx::same_region(part, storage::shared_part(box, array_.whole()))) {
       const std::lock_guard lock(mutex);
       if ((std::ssize(kept) + 1) * array_.chunk_bytes() <= cache_bytes_) {
         kept.emplace(cell, chunk);

@@ -7,12 +7,12 @@ namespace zarr {
 Assembly::Assembly(const Array& array, const PerAxis& cell)
     : type_(array.type),
       box_(array.box(cell)),
-      inside_(overlap(box_, array.whole())),
+      inside_(storage::shared_part(box_, array.whole())),
       pixels_(array.chunk_bytes(), '\0'),
       covered_(vx::element_count(inside_), '\0') {}
 
 void Assembly::add(const Source& source) {
-  const vx_region part = overlap(source.box, inside_);
+  const vx_region part = storage::shared_part(source.box, inside_);
   copy_part(source, part, pixels_.data(), box_, type_);
   const vx::Runs runs(inside_, part);
   for (int64_t run = 0; run < runs.count(); ++run) {
@@ -28,7 +28,8 @@ void Assembly::add_file(const std::filesystem::path& path) {
   constexpr int64_t header = sizeof(part);
   for (int64_t at = 0; at + header <= size; at += header + std::ssize(pixels)) {
     file.read(at, reinterpret_cast<char*>(&part), header);
-    if (std::ranges::min(part.extent) < 1 || !vx::same_region(overlap(part, inside_), part)) {
+    if (std::ranges::min(part.extent) < 1 ||
+        !vx::same_region(storage::shared_part(part, inside_), part)) {
       return;
     }
     pixels.resize(vx::element_count(part) * vx::type_bytes(type_));

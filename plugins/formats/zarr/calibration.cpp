@@ -38,26 +38,11 @@ struct Transform {
 };
 
 storage::LengthUnit length_unit(const std::string& name, const vx_sink* warnings) {
-  const std::map<std::string, storage::LengthUnit> others = {{"", {}},
-                                                             {"angstrom", {VX_UNIT_NM, 0.1}},
-                                                             {"picometer", {VX_UNIT_NM, 1e-3}},
-                                                             {"centimeter", {VX_UNIT_MM, 10}},
-                                                             {"decimeter", {VX_UNIT_MM, 100}},
-                                                             {"kilometer", {VX_UNIT_MM, 1e6}},
-                                                             {"inch", {VX_UNIT_MM, 25.4}},
-                                                             {"foot", {VX_UNIT_MM, 304.8}}};
-  const auto unit = others.contains(name) ? others.at(name) : storage::length_unit(name);
-  if (!unit) {
+  const auto unit = storage::length_unit(name);
+  if (!unit && !name.empty()) {
     vx::warn(warnings, vx::text("its unit '", name, "' is unknown, and is left out"));
   }
   return unit.value_or(storage::LengthUnit{});
-}
-
-double seconds_in(const std::string& name) {
-  const std::map<std::string, double> others = {{"picosecond", 1e-12}, {"nanosecond", 1e-9},
-                                                {"microsecond", 1e-6}, {"millisecond", 1e-3},
-                                                {"minute", 60},        {"day", 86400}};
-  return others.contains(name) ? others.at(name) : storage::seconds_in(name);
 }
 
 }  // namespace
@@ -86,7 +71,7 @@ void calibrate(const Json& multiscale, const Json& dataset, const std::vector<in
     info.spacing[axis] = std::abs(transform.scale[axis]) * factor;
     info.direction[4 * axis] = std::copysign(1, transform.scale[axis]);
   }
-  info.time_step = std::abs(transform.scale[VX_T]) * seconds_in(units[VX_T]);
+  info.time_step = std::abs(transform.scale[VX_T]) * storage::seconds_in(units[VX_T]);
 }
 
 }  // namespace zarr

@@ -91,7 +91,7 @@ Plan::Plan(const vx::File& file, const vx_image_info& image)
     for (int axis = 0; axis < VX_AXIS_COUNT; ++axis) {
       array.chunk[axis] = std::min(array.chunk[axis], array.shape[axis]);
     }
-    array.strides = dense_strides(array.box({}));
+    array.strides = storage::strides_of(array.box({}));
     levels.push_back(level);
     const int64_t longest = std::max(array.shape[VX_X], array.shape[VX_Y]);
     if (count ? std::ssize(levels) == *count || longest * array.shape[VX_Z] == 1

@@ -127,8 +127,8 @@ void Writer::store(const Array& array, const PerAxis& cell, std::string_view chu
 
 void Writer::write_part(const PerAxis& cell, const Source& source) {
   const Array& array = finest();
-  const vx_region inside = overlap(array.box(cell), array.whole());
-  const vx_region part = overlap(inside, source.box);
+  const vx_region inside = storage::shared_part(array.box(cell), array.whole());
+  const vx_region part = storage::shared_part(inside, source.box);
   const fs::path path = parts_ / part_name(cell) / own_folder_.filename();
   std::unique_lock lock(mutex_);
   const int64_t held = waiting_[cell] += vx::element_count(part);
@@ -188,7 +188,7 @@ void Writer::halve(const Level& finer, const Level& level, const PerAxis& cell) 
     region.start[axis] *= steps[axis];
     region.extent[axis] *= steps[axis];
   }
-  region = overlap(region, finer.array.whole());
+  region = storage::shared_part(region, finer.array.whole());
   const auto source = std::make_unique_for_overwrite<char[]>(vx::element_count(region) *
                                                              vx::type_bytes(array.type));
   ArrayReader(host_, finer.array, 0).read(region, source.get());

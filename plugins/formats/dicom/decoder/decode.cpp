@@ -10,6 +10,7 @@
 #include "decoder/attributes.hpp"
 #include "decoder/decoder.hpp"
 #include "storage/file.hpp"
+#include "storage/promises.hpp"
 #include "storage/ratios.hpp"
 
 namespace dicom {

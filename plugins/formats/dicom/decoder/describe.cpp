@@ -7,6 +7,7 @@
 #include "decoder/attributes.hpp"
 #include "decoder/decoder.hpp"
 #include "storage/file.hpp"
+#include "storage/promises.hpp"
 
 namespace dicom {
 namespace {

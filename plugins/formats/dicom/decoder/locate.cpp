@@ -1,6 +1,7 @@
 // Where each frame lies in a file (PS3.5, A.4), so that it can be read without the others.
 #include "decoder/decoder.hpp"
 #include "storage/file.hpp"
+#include "storage/promises.hpp"
 
 namespace dicom {
 namespace {
