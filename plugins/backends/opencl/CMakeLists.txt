@@ -9,3 +9,4 @@ voxloom_bundled_plugin(backend_opencl
   TEXTS prelude.cl
   LIBRARIES ${CMAKE_DL_LIBS})
 target_include_directories(backend_opencl SYSTEM PRIVATE ${VOXLOOM_OPENCL_INCLUDE_DIR})
+set_property(SOURCE properties.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}/..)

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "driver.hpp"
+#include "properties/flag_names.hpp"
 
 namespace opencl {
 namespace {
@@ -24,19 +25,6 @@ std::string list_of(std::string_view bytes, size_t width) {
   return list;
 }
 
-/// `names` has a word for each bit, from the lowest.
-std::string flag_names(std::string_view bytes, std::initializer_list<const char*> names) {
-  std::string list;
-  uint64_t flags = value_of(bytes);
-  for (const char* name : names) {
-    if ((flags & 1) != 0) {
-      list += vx::text(list.empty() ? "" : ", ", name);
-    }
-    flags >>= 1;
-  }
-  return list.empty() ? "none" : list;
-}
-
 std::string text(std::string_view bytes) { return std::string(bytes.substr(0, bytes.find('\0'))); }
 std::string number(std::string_view bytes) { return vx::text(value_of(bytes)); }
 std::string numbers(std::string_view bytes) { return list_of(bytes, sizeof(cl_uint)); }
@@ -53,13 +41,15 @@ std::string identifier(std::string_view bytes) {
 }
 
 std::string device_type(std::string_view bytes) {
-  return flag_names(bytes, {"default", "CPU", "GPU", "accelerator", "custom"});
+  return ::properties::flag_names(value_of(bytes),
+                                  {"default", "CPU", "GPU", "accelerator", "custom"});
 }
 
 std::string float_config(std::string_view bytes) {
-  return flag_names(bytes, {"denormals", "infinity and NaN", "round to nearest", "round to zero",
-                            "round to infinity", "fused multiply-add", "in software",
-                            "correctly rounded divide and sqrt"});
+  return ::properties::flag_names(
+      value_of(bytes),
+      {"denormals", "infinity and NaN", "round to nearest", "round to zero", "round to infinity",
+       "fused multiply-add", "in software", "correctly rounded divide and sqrt"});
 }
 
 struct Question {

@@ -21,3 +21,4 @@ voxloom_bundled_plugin(backend_vulkan
   LIBRARIES glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits
     ${CMAKE_DL_LIBS})
 target_include_directories(backend_vulkan SYSTEM PRIVATE ${VOXLOOM_VULKAN_INCLUDE_DIR})
+set_property(SOURCE properties.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}/..)

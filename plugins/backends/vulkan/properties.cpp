@@ -2,24 +2,14 @@
 
 #include <array>
 
+#include "properties/flag_names.hpp"
+
 namespace vulkan {
 namespace {
 
 std::string version_text(uint32_t version) {
   return vx::text(VK_API_VERSION_MAJOR(version), ".", VK_API_VERSION_MINOR(version), ".",
                   VK_API_VERSION_PATCH(version));
-}
-
-/// `names` has a word for each bit, from the lowest.
-std::string flag_names(VkFlags flags, std::initializer_list<const char*> names) {
-  std::string list;
-  for (const char* name : names) {
-    if ((flags & 1) != 0) {
-      list += vx::text(", ", name);
-    }
-    flags >>= 1;
-  }
-  return list;
 }
 
 void report_extensions(const std::vector<VkExtensionProperties>& extensions,
@@ -63,26 +53,26 @@ void report_identity(const Adapter& adapter, const Section& section) {
 void report_memory(const VkPhysicalDeviceMemoryProperties& memory, const Section& section) {
   for (uint32_t index = 0; index < memory.memoryHeapCount; ++index) {
     const VkMemoryHeap& heap = memory.memoryHeaps[index];
-    section.add(
-        vx::text("heap ", index),
-        vx::text(heap.size, " bytes", flag_names(heap.flags, {"device-local", "multi-instance"})));
+    section.add(vx::text("heap ", index),
+                vx::text(heap.size, " bytes, ",
+                         ::properties::flag_names(heap.flags, {"device-local", "multi-instance"})));
   }
   for (uint32_t index = 0; index < memory.memoryTypeCount; ++index) {
     const VkMemoryType& type = memory.memoryTypes[index];
-    const std::string flags =
-        flag_names(type.propertyFlags, {"device-local", "host-visible", "host-coherent",
-                                        "host-cached", "lazily allocated", "protected"});
-    section.add(vx::text("type ", index), vx::text("heap ", type.heapIndex, flags));
+    const std::string flags = ::properties::flag_names(
+        type.propertyFlags, {"device-local", "host-visible", "host-coherent", "host-cached",
+                             "lazily allocated", "protected"});
+    section.add(vx::text("type ", index), vx::text("heap ", type.heapIndex, ", ", flags));
   }
 }
 
 void report_queues(const Adapter& adapter, const Section& section) {
   for (uint32_t index = 0; index < adapter.families.size(); ++index) {
     const VkQueueFamilyProperties& family = adapter.families[index];
-    const std::string flags =
-        flag_names(family.queueFlags, {"graphics", "compute", "transfer", "sparse binding",
-                                       "protected", "video decode", "video encode"});
-    section.add(vx::text("family ", index), vx::text("count ", family.queueCount, flags, ", ",
+    const std::string flags = ::properties::flag_names(
+        family.queueFlags, {"graphics", "compute", "transfer", "sparse binding", "protected",
+                            "video decode", "video encode"});
+    section.add(vx::text("family ", index), vx::text("count ", family.queueCount, ", ", flags, ", ",
                                                      family.timestampValidBits, "-bit timestamps"));
   }
   section.add("family in use", *adapter.family);
