@@ -1,3 +1,4 @@
+#include "arguments.hpp"
 #include "printing.hpp"
 
 namespace cli {

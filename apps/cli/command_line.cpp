@@ -146,6 +146,18 @@ void usage_error(const std::string& message) {
   throw voxloom::Error(voxloom::Error::Kind::usage, message);
 }
 
+size_t place_of_command(const Words& words) {
+  CommandLine unused;
+  const po::options_description options = common_options(unused);
+  size_t place = 0;
+  while (place < words.size() && words[place].starts_with('-')) {
+    const std::string& word = words[place];
+    const auto* option = options.find_nothrow(word.substr(word.starts_with("--") ? 2 : 0), false);
+    place += option != nullptr && option->semantic()->min_tokens() > 0 ? 2 : 1;
+  }
+  return std::min(place, words.size());
+}
+
 std::optional<CommandLine> parse_command_line(const Command& command, const Words& words) {
   CommandLine line;
   po::options_description all(help_width);
@@ -169,6 +181,9 @@ std::optional<CommandLine> parse_command_line(const Command& command, const Word
   } catch (const po::error& error) {
     usage_error(fmt::format("{}; see `voxloom {} --help`", error.what(), command.name));
   }
+  if (!(line.timeout > 0)) {
+    usage_error(fmt::format("--timeout must be above 0, not {}", line.timeout));
+  }
   if (line.arguments.size() > command.most_arguments) {
     usage_error(fmt::format("'{}' is one argument too many for `{}`; quote paths with wildcards",
                             line.arguments[command.most_arguments], usage));
@@ -181,28 +196,6 @@ std::optional<CommandLine> parse_command_line(const Command& command, const Word
     line.options.log = [](voxloom::LogLevel, const std::string&) {};
   }
   return line;
-}
-
-std::pair<std::string, std::string> name_and_value(const std::string& word, const char* option) {
-  const size_t sign = word.find('=');
-  if (sign == 0 || sign == std::string::npos) {
-    usage_error(fmt::format("{} needs NAME=VALUE, not '{}'", option, word));
-  }
-  return {word.substr(0, sign), word.substr(sign + 1)};
-}
-
-voxloom::Pipeline pipeline_from(const CommandLine& line) {
-  auto pipeline = voxloom::Pipeline::load(line.arguments[0]);
-  const auto set_each = [&](const Words& words, const char* option, auto setter) {
-    for (const std::string& word : words) {
-      const auto [name, text] = name_and_value(word, option);
-      (pipeline.*setter)(name, text);
-    }
-  };
-  set_each(line.inputs, "-i", &voxloom::Pipeline::set_input);
-  set_each(line.outputs, "-o", &voxloom::Pipeline::set_output);
-  set_each(line.parameters, "-p", &voxloom::Pipeline::set_parameter);
-  return line.manifest.empty() ? pipeline : pipeline.set_manifest(line.manifest);
 }
 
 }  // namespace cli

@@ -61,14 +61,12 @@ struct Command {
   ExitStatus (*run_alone)(const CommandLine&) = nullptr;
 };
 
+/// Options of every command may come before its name. The number of words if there is none.
+size_t place_of_command(const Words& words);
 /// Nothing if the user asked for help, which it has then printed.
 std::optional<CommandLine> parse_command_line(const Command& command, const Words& words);
 
 [[noreturn]] void usage_error(const std::string& message);
-/// Splits "name=value". `option` is for the message if that fails.
-std::pair<std::string, std::string> name_and_value(const std::string& word, const char* option);
-/// The file that is the first argument, with -i, -o and -p applied.
-voxloom::Pipeline pipeline_from(const CommandLine& line);
 
 ExitStatus run(const CommandLine&);
 ExitStatus apply(const CommandLine&);

@@ -14,7 +14,7 @@ Json device_json(const Device& device, bool automatic, bool verbose) {
                {"type", device.is_gpu() ? "gpu" : "cpu"},
                {"memory", device.memory()},
                {"vendor", device.vendor()},
-               {"uuid", device.uuid().empty() ? Json() : Json(device.uuid())},
+               {"uuid", text_or_null(device.uuid())},
                {"float64", device.has_float64()},
                {"auto", automatic}};
   if (verbose) {

@@ -1,5 +1,7 @@
+#include "arguments.hpp"
 #include "presentation/plan.hpp"
 #include "printing.hpp"
+#include "whole_files.hpp"
 
 namespace cli {
 namespace {
@@ -9,12 +11,11 @@ using voxloom::Explanation;
 Level level_named(const std::string& name) {
   constexpr std::array names = {"stages", "instructions", "source"};
   for (size_t index = 0; index < names.size(); ++index) {
-    if (name == names[index] || name == std::to_string(index + 1)) {
+    if (name == names[index]) {
       return static_cast<Level>(index);
     }
   }
-  usage_error(
-      fmt::format("--level takes stages, instructions or source (or 1 to 3), not '{}'", name));
+  usage_error(fmt::format("--level takes stages, instructions or source, not '{}'", name));
 }
 
 Json value_json(const Explanation::Value& value) {
@@ -39,7 +40,7 @@ Json stage_json(const Explanation::Stage& stage, Level level) {
   }
   Json json = {{"steps", stage.steps},
                {"parts", stage.parts},
-               {"operation", stage.operation.empty() ? Json() : Json(stage.operation)},
+               {"operation", text_or_null(stage.operation)},
                {"device", stage.device},
                {"sharing_devices", stage.sharing_devices},
                {"tiles", stage.tiles},
@@ -80,7 +81,7 @@ ExitStatus explain(const CommandLine& line, const voxloom::Context& context) {
     return all_done;
   }
   if (!line.html.empty()) {
-    if (!line.html.ends_with(".html") && !line.html.ends_with(".htm")) {
+    if (!names_page(line.html)) {
       usage_error(fmt::format("--html needs a file that ends with .html, not '{}'", line.html));
     }
     write_text_file(line.html, explanation_page(plan, line.arguments[0]));

@@ -18,7 +18,7 @@ ExitStatus info(const CommandLine& line, const voxloom::Context& context) {
       {"shape", image.shape},
       {"dtype", to_string(image.type)},
       {"spacing", spacing},
-      {"unit", geometry.unit.empty() ? Json() : Json(geometry.unit)},
+      {"unit", text_or_null(geometry.unit)},
       {"origin", std::vector(geometry.origin.begin(), geometry.origin.begin() + rank)},
       {"direction", direction},
       {"time_step", geometry.time_step > 0 ? Json(geometry.time_step) : Json()},

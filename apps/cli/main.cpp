@@ -46,50 +46,48 @@ void print_overview(std::FILE* stream) {
   fmt::print(stream, "\n`voxloom COMMAND --help` lists a command's options.\n");
 }
 
+/// Removes the command's name, of one word or two. Empty if there are only options.
+std::string take_name(Words& words) {
+  const auto take = [&]() -> std::string {
+    const auto word = words.begin() + static_cast<ptrdiff_t>(place_of_command(words));
+    if (word == words.end()) {
+      return "";
+    }
+    std::string taken = std::move(*word);
+    words.erase(word);
+    return taken;
+  };
+  const std::string first = take();
+  const std::string second = first == "plugin" ? take() : "";
+  return second.empty() ? first : first + " " + second;
+}
+
 ExitStatus dispatch(Words words) {
-  if (words.empty()) {
-    print_overview(stderr);
-    return wrong_usage;
-  }
-  if (words[0] == "--version") {
+  if (!words.empty() && words[0] == "--version") {
     fmt::print("voxloom {}\n", voxloom::version());
     return all_done;
   }
-  if (words[0] == "help" || words[0] == "--help" || words[0] == "-h") {
-    if (words.size() == 1) {
-      print_overview(stdout);
-      return all_done;
-    }
-    words.erase(words.begin());
-    words.emplace_back("--help");
+  if (!words.empty() && words[0] == "help") {
+    words[0] = "--help";
   }
-  if (const auto group = std::ranges::find(words, "plugin");
-      group != words.end() && (group == words.begin() || words[0].starts_with('-'))) {
-    if (group + 1 == words.end() || group[1].starts_with('-')) {
-      const bool asked = std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0;
-      print_overview(asked ? stdout : stderr);
-      return asked ? all_done : wrong_usage;
-    }
-    *group += " " + group[1];
-    words.erase(group + 1);
+  const std::string name = take_name(words);
+  if (name.empty() || name == "plugin") {
+    const bool asked = std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0;
+    print_overview(asked ? stdout : stderr);
+    return asked ? all_done : wrong_usage;
   }
-  // Options may come before the command's name too.
-  const auto last = words[0].starts_with('-') ? words.end() : words.begin() + 1;
-  for (auto word = words.begin(); word != last; ++word) {
-    if (const auto* command = std::ranges::find(commands, *word, &Command::name);
-        command != commands.end()) {
-      words.erase(word);
-      const auto line = parse_command_line(*command, words);
-      if (!line) {
-        return all_done;
-      }
-      return command->run != nullptr ? command->run(*line, voxloom::Context(line->options))
-                                     : command->run_alone(*line);
-    }
+  const auto* command = std::ranges::find(commands, name, &Command::name);
+  if (command == commands.end()) {
+    fmt::print(stderr, "voxloom: '{}' is no command.\n\n", name);
+    print_overview(stderr);
+    return wrong_usage;
   }
-  fmt::print(stderr, "voxloom: '{}' is no command.\n\n", words[0]);
-  print_overview(stderr);
-  return wrong_usage;
+  const auto line = parse_command_line(*command, words);
+  if (!line) {
+    return all_done;
+  }
+  return command->run != nullptr ? command->run(*line, voxloom::Context(line->options))
+                                 : command->run_alone(*line);
 }
 
 }  // namespace

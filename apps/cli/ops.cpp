@@ -67,9 +67,7 @@ void print_ports(const char* heading, const std::vector<PortInfo>& ports) {
 }
 
 void print_parameter(const ParameterInfo& parameter) {
-  Words facts = {parameter.choices.empty()
-                     ? parameter.type
-                     : fmt::format("{}", fmt::join(parameter.choices, " | "))};
+  Words facts = {parameter.choices.empty() ? parameter.type : joined(parameter.choices, " | ")};
   if (!parameter.unit.empty()) {
     facts.push_back("in " + parameter.unit);
   }

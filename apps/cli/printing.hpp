@@ -16,10 +16,9 @@ using Json = nlohmann::ordered_json;
 /// Bytes that are not UTF-8, as a file's name may have, become U+FFFD.
 std::string json_text(const Json& json);
 void print_json(const Json& json);
+/// Null for empty text.
+Json text_or_null(const std::string& text);
 
 void print_rows(const std::vector<Words>& rows, std::string_view indent = "");
-
-/// The file appears whole or not at all, and its folder is created.
-void write_text_file(const std::filesystem::path& file, const std::string& text);
 
 }  // namespace cli

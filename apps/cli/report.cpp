@@ -6,8 +6,6 @@ namespace {
 using voxloom::ItemReport;
 using Status = ItemReport::Status;
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json paths_json(const std::map<std::string, std::filesystem::path>& paths) {
   Json json = Json::object();
   for (const auto& [name, path] : paths) {

@@ -1,12 +1,9 @@
 #include "report_page.hpp"
 
-#include <fstream>
-
-#include <strings.h>
-
 #include "presentation/html.hpp"
 #include "report.hpp"
 #include "temporary_folder.hpp"
+#include "whole_files.hpp"
 
 namespace cli {
 namespace {
@@ -49,17 +46,12 @@ std::string card_of(const Json& item, std::string_view figures) {
       "<article class='{0}'><h2>{1}</h2><div class='facts'>{0}{2}</div><div "
       "class='figures'>{3}</div>{4}"
       "<details><summary>Files</summary>{5}{6}{7}</details></article>\n",
-      status, escaped(fmt::format("{}", fmt::join(title, " "))), escaped(where), figures,
+      status, escaped(joined(title)), escaped(where), figures,
       item["error"].is_null() ? "" : "<pre>" + escaped(item["error"].get<std::string>()) + "</pre>",
       table_of(item["inputs"]), table_of(item["outputs"]), table_of(item["parameters"]));
 }
 
 }  // namespace
-
-bool names_page(const std::filesystem::path& file) {
-  const std::string extension = file.extension();
-  return strcasecmp(extension.c_str(), ".html") == 0 || strcasecmp(extension.c_str(), ".htm") == 0;
-}
 
 void ReportPage::add_thumbnails(size_t item, const std::vector<voxloom::Thumbnail>& thumbnails) {
   const TemporaryFolder folder;
@@ -68,11 +60,9 @@ void ReportPage::add_thumbnails(size_t item, const std::vector<voxloom::Thumbnai
   std::string figures;
   for (const auto& [caption, picture] : thumbnails) {
     context_.write(picture, file);
-    std::ostringstream bytes;
-    bytes << std::ifstream(file, std::ios::binary).rdbuf();
     figures += fmt::format(
         "<figure><img loading='lazy' alt='{0}' src='{1}'><figcaption>{0}</figcaption></figure>",
-        escaped(caption), data_url("image/" + format, bytes.view()));
+        escaped(caption), data_url("image/" + format, contents_of(file)));
   }
   const std::lock_guard lock(mutex_);
   figures_[item] = std::move(figures);

@@ -7,8 +7,6 @@
 
 namespace cli {
 
-bool names_page(const std::filesystem::path& file);
-
 class ReportPage {
  public:
   explicit ReportPage(const voxloom::Context& context) : context_(context) {}

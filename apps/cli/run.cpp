@@ -1,10 +1,12 @@
 // The commands that go through a batch's items: run, apply and check.
+#include "arguments.hpp"
 #include "interrupt.hpp"
 #include "progress.hpp"
 #include "report.hpp"
 #include "report_page.hpp"
 #include "restart.hpp"
 #include "timing.hpp"
+#include "whole_files.hpp"
 
 namespace cli {
 namespace {
@@ -78,7 +80,7 @@ ExitStatus run_pipeline(CommandLine line, const voxloom::Pipeline& pipeline) {
   });
 }
 
-/// "sigma=2", but not "plate=3/image.tif" before the output.
+/// "sigma=2", but not "plate=3/image.tif" if there is such a file.
 bool is_setting(const std::string& word) {
   const size_t sign =
       word.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
@@ -93,19 +95,15 @@ ExitStatus run(const CommandLine& line) { return run_pipeline(line, pipeline_fro
 
 ExitStatus apply(const CommandLine& line) {
   Words paths;
-  voxloom::Parameters parameters;
+  Words settings;
   for (const std::string& word : std::span(line.arguments).subspan(1)) {
-    if (!is_setting(word)) {
-      paths.push_back(word);
-    } else if (const auto setting = name_and_value(word, "a parameter");
-               !parameters.insert(setting).second) {
-      usage_error(fmt::format("'{}' is given twice", setting.first));
-    }
+    (is_setting(word) ? settings : paths).push_back(word);
   }
   if (paths.empty()) {
     usage_error("the output is missing from `voxloom apply OP INPUT... OUTPUT [NAME=VALUE]...`");
   }
-  auto pipeline = voxloom::Pipeline::single(line.arguments[0], paths.size() - 1, parameters);
+  auto pipeline =
+      voxloom::Pipeline::single(line.arguments[0], paths.size() - 1, parameters_from(settings));
   for (size_t index = 0; index + 1 < paths.size(); ++index) {
     pipeline.set_input(fmt::format("input{}", index + 1), paths[index]);
   }

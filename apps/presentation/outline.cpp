@@ -25,7 +25,7 @@ std::string line_text(const std::string& key, const Json& value) {
   }
   Words words;
   std::ranges::transform(value, std::back_inserter(words), value_text);
-  return fmt::format("{}", fmt::join(words, ", "));
+  return joined(words, ", ");
 }
 
 /// A row for each key of an object, or a table of a list's objects.

@@ -112,9 +112,9 @@ std::string edge(const Box& from, const Box& to, bool moved) {
 }
 
 std::string stage_section(const Explanation& plan, const Explanation::Stage& stage) {
-  std::string html = fmt::format("<h2 id='stage{0}'>Stage {0}: {1}</h2>\n<table>\n",
-                                 &stage - plan.stages.data() + 1,
-                                 escaped(fmt::format("{}", fmt::join(stage.parts, " + "))));
+  std::string html =
+      fmt::format("<h2 id='stage{0}'>Stage {0}: {1}</h2>\n<table>\n",
+                  &stage - plan.stages.data() + 1, escaped(joined(stage.parts, " + ")));
   for (const Words& fact : stage_facts(plan, stage)) {
     html += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", fact[0], escaped(fact[1]));
   }

@@ -6,6 +6,10 @@
 
 namespace presentation {
 
+std::string joined(const Words& words, std::string_view separator) {
+  return fmt::format("{}", fmt::join(words, separator));
+}
+
 std::string rows_text(const std::vector<Words>& rows, std::string_view indent) {
   std::vector<size_t> widths;
   for (const Words& row : rows) {

@@ -7,6 +7,7 @@ namespace presentation {
 
 using Words = std::vector<std::string>;
 
+std::string joined(const Words& words, std::string_view separator = " ");
 /// Pads each column to its widest cell.
 std::string rows_text(const std::vector<Words>& rows, std::string_view indent = "");
 std::string size_text(int64_t bytes);

@@ -69,6 +69,11 @@ TEST(Command, ExitsWith2ForTheUsersMistakesAnd1ForFailures) {
   const std::vector<std::tuple<std::string, int, std::string>> cases = {
       {"", 2, "Usage"},
       {"blur", 2, "'blur' is no command"},
+      {"plugin", 2, "Usage"},
+      {"plugin lst", 2, "'plugin lst' is no command"},
+      {"--device info in.npy", 2, "'in.npy' is no command"},
+      {"plugin check in.npy a=1 a=2", 2, "'a' is given twice"},
+      {"env --timeout 0", 2, "above 0"},
       {"run", 2, "an argument is missing"},
       {"info in.npy --devise cpu", 2, "--devise"},
       {"info in.npy --memory lots", 2, "'lots' is no size"},
@@ -99,6 +104,20 @@ TEST(Command, AWriteThatFailsKeepsTheOldFile) {
   EXPECT_THAT(outcome.errors, HasSubstr("cannot write out.npy: File too large"));
   EXPECT_THAT(shell.folder.contents(), ElementsAre("out.npy"));
   EXPECT_EQ(read_file(shell.folder / "out.npy"), "old");
+}
+
+TEST(Command, AnOptionsValueIsNeverTakenForTheCommand) {
+  const Shell shell;
+  for (const std::string folder : {"env", "plugin"}) {
+    std::filesystem::create_directory(shell.folder / folder);
+    EXPECT_EQ(shell.ask("-q --plugin-path " + folder + " -d cpu ops sqrt")[0]["name"], "sqrt");
+  }
+  EXPECT_THAT(shell.output("help plugin new"), HasSubstr("--kind"));
+  EXPECT_THAT(shell.output("-q ops plugin --help"), HasSubstr("voxloom ops"));
+}
+
+TEST(Command, ANewPluginIsReportedAsJsonToo) {
+  EXPECT_EQ(Shell().ask("plugin new sharper")["source"], "sharper/plugin.cpp");
 }
 
 TEST(Command, AnOptionWinsOverTheEnvironment) {

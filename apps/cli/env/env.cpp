@@ -16,8 +16,7 @@ Paths paths_of(const std::vector<voxloom::Setting>& settings, std::string_view n
 Json settings_section(const std::vector<voxloom::Setting>& settings) {
   Json list = Json::array();
   for (const auto& [name, value, origin] : settings) {
-    list.push_back(
-        {{"name", name}, {"value", value.empty() ? Json() : Json(value)}, {"origin", origin}});
+    list.push_back({{"name", name}, {"value", text_or_null(value)}, {"origin", origin}});
   }
   return list;
 }
@@ -25,9 +24,6 @@ Json settings_section(const std::vector<voxloom::Setting>& settings) {
 }  // namespace
 
 ExitStatus env(const CommandLine& line) {
-  if (!(line.timeout > 0)) {
-    usage_error(fmt::format("--timeout must be above 0, not {}", line.timeout));
-  }
   std::vector<voxloom::Setting> settings;
   Survey found;
   try {

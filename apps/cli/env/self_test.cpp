@@ -1,6 +1,7 @@
 // A few kinds of work on one device, each compared with the CPU's result.
 #include <random>
 
+#include "comparison.hpp"
 #include "env/sections.hpp"
 
 namespace cli {
@@ -30,22 +31,12 @@ Image noise() {
   return Image::copy(info, pixels.data());
 }
 
-std::vector<double> values_of(const Image& image) {
-  const auto widened = [](auto pixels) {
-    return std::vector<double>(pixels.begin(), pixels.end());
-  };
-  return image.info().type == PixelType::uint16 ? widened(image.pixels<uint16_t>())
-                                                : widened(image.pixels<float>());
-}
-
-void compare(const std::vector<double>& got, const std::vector<double>& wanted, double tolerance) {
-  const double allowed = tolerance * std::ranges::max(wanted);
-  for (size_t index = 0; index < wanted.size(); ++index) {
-    if (!(std::abs(got.at(index) - wanted[index]) <= allowed)) {
-      throw std::runtime_error(
-          fmt::format("voxel {} is {} instead of {}", index, got[index], wanted[index]));
-    }
-  }
+/// What the first trial makes, worked out here so that the CPU is checked too.
+Image first_result(const Image& image) {
+  std::vector<float> pixels;
+  std::ranges::transform(image.pixels<uint16_t>(), std::back_inserter(pixels),
+                         [](float value) { return 3 * value + 1; });
+  return Image::copy({PixelType::float32, image.info().shape}, pixels.data());
 }
 
 void check_device(const std::string& device, Options options, const Announce& announce) {
@@ -53,22 +44,17 @@ void check_device(const std::string& device, Options options, const Announce& an
   const Context context(options);
   const Image image = noise();
   announce("copying to the device and back");
-  compare(values_of(image.copy_to(context.device(device))), values_of(image), 0);
+  require_same(image.copy_to(context.device(device)), image, 0, "was sent");
   for (const Trial& trial : trials) {
     announce(trial.operation);
     const auto pipeline =
         Pipeline::parse(fmt::format("inputs: {{image: }}\nsteps: [{{id: result, op: {}, {}}}]",
                                     trial.operation, trial.parameters));
     const auto result_on = [&](const std::string& selector) {
-      const Results results = context.run(pipeline, {{"image", image}}, {.device = selector});
-      return values_of(std::get<Image>(results.at("result")));
+      return context.run(pipeline, {{"image", image}}, {.device = selector}).at("result");
     };
-    // The first needs no reference, so the CPU is checked too.
-    std::vector<double> wanted = &trial == trials.data() ? values_of(image) : result_on("cpu");
-    if (&trial == trials.data()) {
-      std::ranges::transform(wanted, wanted.begin(), [](double value) { return 3 * value + 1; });
-    }
-    compare(result_on(device), wanted, trial.tolerance);
+    const Value wanted = &trial == trials.data() ? Value(first_result(image)) : result_on("cpu");
+    require_same(result_on(device), wanted, trial.tolerance, "is right");
   }
 }
 
@@ -85,7 +71,7 @@ Json self_test(const std::string& device, const Options& options, double timeout
   return {{"device", device},
           {"status", answer.failure.empty() ? "passed" : "failed"},
           {"seconds", std::round(10 * taken.count()) / 10},
-          {"message", answer.failure.empty() ? Json() : Json(answer.failure)}};
+          {"message", text_or_null(answer.failure)}};
 }
 
 }  // namespace cli

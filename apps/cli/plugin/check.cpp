@@ -1,4 +1,5 @@
 // The command that tests a plugin. Only its child processes load it.
+#include "arguments.hpp"
 #include "plugin/checks.hpp"
 
 namespace cli {
@@ -84,17 +85,10 @@ ExitStatus plugin_check(const CommandLine& line, const voxloom::Context&) {
                                          line.arguments[0],
                                          fs::exists(file) ? "no regular file" : "missing"));
   }
-  if (!(line.timeout > 0)) {
-    usage_error("--timeout must be above 0");
-  }
-  voxloom::Parameters parameters;
-  for (const std::string& word : std::span(line.arguments).subspan(1)) {
-    parameters.insert(name_and_value(word, "a parameter"));
-  }
   voxloom::Options options = line.options;
   options.plugin_paths.insert(options.plugin_paths.begin(), file);
   options.log = [](voxloom::LogLevel, const std::string&) {};
-  Testbed testbed(options, parameters);
+  Testbed testbed(options, parameters_from(std::span(line.arguments).subspan(1)));
 
   Json list = Json::array();
   std::map<std::string, int> counts;

@@ -1,16 +1,13 @@
 // Reads a library's dynamic symbols without loading it.
-#include <fstream>
-
 #include <link.h>
 
 #include "plugin/checks.hpp"
+#include "whole_files.hpp"
 
 namespace cli {
 
 void check_exports(const std::filesystem::path& file) {
-  std::ostringstream stream;
-  stream << std::ifstream(file, std::ios::binary).rdbuf();
-  const std::string bytes = stream.str();
+  const std::string bytes = contents_of(file);
   const auto read = [&]<class T>(T part, uint64_t table, uint64_t index) {
     bytes.copy(reinterpret_cast<char*>(&part), sizeof(T),
                std::min(table + index * sizeof(T), bytes.size()));

@@ -1,3 +1,4 @@
+#include "comparison.hpp"
 #include "plugin/checks.hpp"
 #include "plugin/samples.hpp"
 #include "temporary_folder.hpp"

@@ -1,7 +1,6 @@
 // Copies a template from share/voxloom/templates/, with the plugin's name in place of my_plugin.
-#include <fstream>
-
 #include "printing.hpp"
+#include "whole_files.hpp"
 
 namespace cli {
 namespace {
@@ -11,12 +10,11 @@ namespace fs = std::filesystem;
 using Replacements = std::vector<std::pair<std::string, std::string>>;
 
 std::string filled(const fs::path& file, const Replacements& replacements) {
-  std::ostringstream stream;
-  if (!(stream << std::ifstream(file).rdbuf())) {
+  std::string text = contents_of(file);
+  if (text.empty()) {
     throw std::runtime_error(
         fmt::format("cannot read the template {}; install Voxloom again", file.string()));
   }
-  std::string text = stream.str();
   for (const auto& [old, fresh] : replacements) {
     for (size_t at = text.find(old); at != std::string::npos;
          at = text.find(old, at + fresh.size())) {
@@ -89,7 +87,9 @@ ExitStatus plugin_new(const CommandLine& line, const voxloom::Context& context) 
   for (const auto& [file, original] : files) {
     write_text_file(folder / file, filled(original, replacements));
   }
-  if (!line.quiet) {
+  if (line.json) {
+    print_json({{"folder", folder.string()}, {"source", (folder / source).string()}});
+  } else if (!line.quiet) {
     fmt::print(
         "Wrote {0}/{1}. To build and test it:\n\n  cd {0}\n  cmake -B build && cmake --build build "
         "&& ctest --test-dir build\n",

@@ -1,3 +1,4 @@
+#include "comparison.hpp"
 #include "plugin/samples.hpp"
 #include "plugin/trial.hpp"
 
@@ -198,8 +199,11 @@ void add_backend_checks(Checks& checks, Testbed& testbed, const std::string& bac
     for (const voxloom::OperationInfo& operation : testbed.context().operations()) {
       add_check(checks, fmt::format("{}: {}", device, operation.name), testbed, operation,
                 [device](const OperationChecker& checker) {
-                  device == checker.own_device() ? checker.odd_shapes()
-                                                 : checker.agreement({device});
+                  if (device == checker.own_device()) {
+                    checker.odd_shapes();
+                  } else {
+                    checker.agreement({device});
+                  }
                   std::ignore = checker.tiling(device);
                 });
     }

@@ -1,4 +1,4 @@
-// Images to try a plugin on, and comparing what comes of them.
+// The cases that a plugin is tried on.
 #pragma once
 
 #include "printing.hpp"
@@ -12,11 +12,6 @@ voxloom::Image sample_image(const voxloom::ImageInfo& info, uint32_t seed = 0);
 std::vector<voxloom::ImageInfo> odd_samples();
 /// Large enough to be tiled, each along another axis.
 std::vector<voxloom::ImageInfo> long_samples(voxloom::PixelType type);
-
-/// Throws unless they agree within `tolerance` of the largest magnitude. With a tolerance, one
-/// integer in a thousand may be rounded the other way. `other` names `expected` in the message.
-void require_same(const voxloom::Value& actual, const voxloom::Value& expected, double tolerance,
-                  const std::string& other);
 
 /// Calls `body` with each number below 4, all at once, and throws what one of them throws.
 void on_four_threads(const std::function<void(uint32_t)>& body);

@@ -164,4 +164,4 @@ def test_the_self_test_notices_wrong_kernels():
     verdicts = {one["device"]: one for one in vx.env(self_test=True)["self_test"]}
     assert verdicts["cpu"]["status"] == "passed"
     assert verdicts["cuda:0"]["status"] == "failed"
-    assert verdicts["cuda:0"]["message"].startswith("expr: voxel 0 is")
+    assert verdicts["cuda:0"]["message"].startswith("expr: the voxel at x=0 y=0 z=0 is")
