@@ -1,5 +1,7 @@
 """The names that scripts and pipelines use. `python test_names.py` lists today's."""
 
+import dataclasses
+import inspect
 import json
 import os
 import re
@@ -7,6 +9,7 @@ import subprocess
 from pathlib import Path
 
 import voxloom
+import voxloom.cluster
 
 
 def printed(*words):
@@ -19,6 +22,33 @@ def parameter_names(parameter):
     default = "" if parameter["default"] is None else json.dumps(parameter["default"])
     choices = (f"{name}:{choice}" for choice in parameter["choices"])
     return [f"{name}={default}".replace(" ", ""), *choices]
+
+
+def argument_names(function):
+    """With the place of each that needs no name, and its default."""
+    for place, one in enumerate(inspect.signature(function).parameters.values()):
+        name = "" if one.kind in (one.POSITIONAL_ONLY, one.VAR_POSITIONAL) else one.name
+        if one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL) and name != "self":
+            before = "" if one.kind == one.KEYWORD_ONLY else f"{place}:"
+            yield before + name + ("" if one.default is one.empty else f"={one.default!r}")
+
+
+def python_names(owner, value):
+    if not isinstance(value, type):
+        return {owner: list(argument_names(value))}
+    if issubclass(value, Exception):
+        return {owner: [base.__name__ for base in value.__bases__]}
+    members = [member for member in dir(value) if not member.startswith("_")]
+    names = {owner: members}
+    if dataclasses.is_dataclass(value):
+        members += [field.name for field in dataclasses.fields(value)]
+    elif value is not voxloom.Plan:
+        names[f"{owner}()"] = list(argument_names(value))
+    for member in members:
+        method = getattr(value, member, None)
+        if inspect.isfunction(method) and (arguments := list(argument_names(method))):
+            names[f"{owner}.{member}"] = arguments
+    return names
 
 
 def public_names():
@@ -36,10 +66,9 @@ def public_names():
             r"^  (?:(-\w) \[ )?(--[\w-]+)", printed(*command.split(), "--help"), re.MULTILINE
         )
         names[f"command {command}"] = [name for pair in options for name in pair if name]
-    for name in voxloom.__all__:
-        value = getattr(voxloom, name)
-        members = vars(value) if isinstance(value, type) else ()
-        names[f"python {name}"] = [member for member in members if not member.startswith("_")]
+    for module, prefix in ((voxloom, "python "), (voxloom.cluster, "python cluster.")):
+        for name in module.__all__:
+            names |= python_names(prefix + name, getattr(module, name))
     return names
 
 

@@ -147,3 +147,9 @@ def test_a_plan_shows_its_graph_and_a_table_its_rows(volume):
     table = vx.Table({"<name>": ["a&b"], "size": [2.5]})
     assert "<th>&lt;name&gt;</th>" in table._repr_html_()
     assert repr(table).split()[:4] == ["<name>", "size", "a&b", "2.5"]
+
+
+def test_the_time_step_passes_through_steps_and_files(volume, tmp_path):
+    vx.write(vx.Image(volume, axes="tyx", time_step=2.5) + 1, tmp_path / "movie.ome.tif")
+    assert vx.read(tmp_path / "movie.ome.tif").time_step == 2.5
+    assert vx.Image(volume).time_step is None

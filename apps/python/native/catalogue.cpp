@@ -59,7 +59,6 @@ void bind_catalogue(nb::module_& module) {
       .def_ro("maximum", &ParameterInfo::maximum);
   nb::class_<OperationInfo>(module, "Schema")
       .def_ro("name", &OperationInfo::name)
-      .def_ro("plugin", &OperationInfo::plugin)
       .def_ro("summary", &OperationInfo::summary)
       .def_ro("help", &OperationInfo::help)
       .def_ro("inputs", &OperationInfo::inputs)

@@ -124,7 +124,6 @@ void bind_context(nb::module_& module) {
            })
       .def("operation", released(&Context::operation))
       .def("operations", released(&Context::operations))
-      .def("describe", released(&Context::describe))
       .def("read", released(&Context::read))
       .def("write", write_value<Image>)
       .def("write", write_value<Table>)

@@ -4,13 +4,13 @@ Every operation is a function of this module, such as `voxloom.gaussian(array, s
 `voxloom.operations()` lists them.
 """
 
+import typing as _typing
 from importlib import import_module as _import_module
-from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._calls import fused
 from ._devices import Device, device_info, devices, select_device, use_device
-from ._environment import Environment, env
+from ._environment import env
 from ._errors import (
     DeviceError,
     Error,
@@ -27,8 +27,8 @@ from ._image import Image
 from ._operations import operation, operations
 from ._pipeline import Pipeline, run
 from ._plan import Plan, explain
-from ._session import configure
 from ._session import keep_as_attribute as _keep_as_attribute
+from ._settings import configure
 from ._table import Table
 
 __version__: str = _native.version()
@@ -36,7 +36,6 @@ __version__: str = _native.version()
 __all__ = [
     "Device",
     "DeviceError",
-    "Environment",
     "Error",
     "FileError",
     "Image",
@@ -68,11 +67,11 @@ __all__ = [
 for _name in __all__:
     globals()[_name].__module__ = __name__
 
-if TYPE_CHECKING:
+if _typing.TYPE_CHECKING:
     from ._catalogue import *  # noqa: F403
 else:
 
-    def __getattr__(name: str) -> Any:
+    def __getattr__(name: str) -> _typing.Any:
         if name.startswith("_"):
             raise AttributeError(f"module 'voxloom' has no attribute '{name}'")
         if name == "cluster":

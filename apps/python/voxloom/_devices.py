@@ -9,7 +9,7 @@ from . import _native
 from ._session import context, current_selector, session, temporary_selector
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Device:
     """One device as one backend reaches it. It may stand wherever a selector does."""
 
@@ -24,8 +24,13 @@ class Device:
 
 
 def _described(device: _native.Device) -> Device:
-    kind: Literal["cpu", "gpu"] = "gpu" if device.is_gpu else "cpu"
-    return Device(device.id, device.backend, device.name, kind, device.memory)
+    return Device(
+        id=device.id,
+        backend=device.backend,
+        name=device.name,
+        type="gpu" if device.is_gpu else "cpu",
+        memory=device.memory,
+    )
 
 
 def selector_of(device: str | Device) -> str:

@@ -17,8 +17,6 @@ _PREFIXES = ("cupy", "distributed", "dask-", "nvidia-cuda-nvrtc", "ipykernel")
 
 
 class Environment(dict[str, Any]):
-    """The sections of `voxloom env --json`. It prints as the text for a bug report."""
-
     def __repr__(self) -> str:
         return _native.outline_text(json.dumps(self, ensure_ascii=False)).rstrip()
 
@@ -43,9 +41,10 @@ def _python() -> dict[str, Any]:
     }
 
 
-def env(*, self_test: bool = False) -> Environment:
+def env(*, self_test: bool = False) -> dict[str, Any]:
     """Describes the installation, the machine, the devices, the plugins and the settings.
 
+    The result has the sections of `voxloom env --json`, and prints as the text for a bug report.
     Other processes gather it, so a driver or plugin that crashes or hangs does no harm here.
     `self_test` also checks each device against the CPU.
     """

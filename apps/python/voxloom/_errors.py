@@ -56,6 +56,12 @@ def exception_for(kind: int, message: str) -> BaseException:
     return (_KINDS[kind] if kind < len(_KINDS) else Error)(message)
 
 
+def require_type(name: str, value: object, kind: type) -> None:
+    """Before the binding sees the value, whose own message would name private types."""
+    if not isinstance(value, kind):
+        raise TypeError(f"'{name}' must be a {kind.__name__}, not {type(value).__name__}")
+
+
 def warn(message: str) -> None:
     """Blames the first caller outside the package."""
     frame: types.FrameType | None = sys._getframe()

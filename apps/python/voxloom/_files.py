@@ -11,7 +11,7 @@ from ._values import is_table, table_node
 
 def read(path: Path) -> Image:
     """Reads an image into host memory, with its axes and geometry."""
-    return image_from(Node(context().read(path)))
+    return image_from(Node(context().read(os.fspath(path))))
 
 
 def write(value: Any, path: Path) -> None:
@@ -22,4 +22,4 @@ def write(value: Any, path: Path) -> None:
     if isinstance(value, str | os.PathLike):
         raise TypeError("write takes the image or table first, and then the path")
     node = table_node(value) if is_table(value) else node_beside(None, value)
-    context().write(node.current(), path)
+    context().write(node.current(), os.fspath(path))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._errors import UsageError
+from ._errors import UsageError, require_type
 
 _NAMES = "uint8 int8 uint16 int16 uint32 int32 uint64 int64 float32 float64".split()
 # By the numbers of the C++ PixelType.
@@ -53,8 +53,10 @@ def along_xyz(name: str, given: Any, axes: str, usual: Sequence[Any]) -> list[An
     """From one value for all axes, a sequence in the array's order, or a mapping."""
     if not isinstance(given, Mapping):
         given = by_axis(name, given, axes) if np.ndim(given) else dict.fromkeys(axes, given)
-    elif not set(given) <= set("xyz"):
-        raise UsageError(f"'{name}' takes the axes x, y and z, not {', '.join(map(str, given))}")
+    elif not set(given) <= set(spatial := [axis for axis in "xyz" if axis in axes]):
+        raise UsageError(
+            f"'{name}' takes the axes {', '.join(spatial)}, not {', '.join(map(str, given))}"
+        )
     values = [given.get(axis, value) for axis, value in zip("xyz", usual, strict=True)]
     if not all(isinstance(value, numbers.Real) for value in values):
         raise TypeError(f"'{name}' takes numbers alone, not {given}")
@@ -69,3 +71,26 @@ def direction_rows(matrix: Any) -> list[float]:
     full = np.eye(3)
     full[:rank, :rank] = given.reshape(rank, rank)
     return full.ravel().tolist()
+
+
+def with_geometry(info: _native.Info, axes: str, **given: Any) -> _native.Info:
+    """From the arguments of Image, for an array with these axes. None changes nothing."""
+    changes = {name: value for name, value in given.items() if value is not None}
+    for name in changes.keys() & {"spacing", "origin"}:
+        changes[name] = along_xyz(name, changes[name], axes, getattr(info, name))
+    if "direction" in changes:
+        changes["direction"] = direction_rows(changes["direction"])
+        matrix = np.reshape(changes["direction"], (3, 3))
+        if not np.isfinite(matrix).all() or np.linalg.matrix_rank(matrix) < 3:
+            raise UsageError("the columns of 'direction' must be finite and independent")
+    require_type("unit", changes.get("unit", ""), str)
+    if "time_step" in changes:
+        step = changes["time_step"]
+        if not (isinstance(step, numbers.Real) and 0 < float(step) < np.inf and "t" in axes):
+            raise UsageError(f"'time_step' needs an axis t and seconds above 0, not {step!r}")
+        changes["time_step"] = float(step)
+    if "color" in changes:
+        changes["color"] = bool(changes["color"])
+        if changes["color"] and "c" not in axes:
+            raise UsageError(f"'color' needs an axis c, but 'axes' is {axes}")
+    return replaced(info, **changes)

@@ -11,16 +11,8 @@ from . import _cuda, _display, _itk, _native
 from ._arrays import dense, has_pixels, info_beside, node_of, relabelled
 from ._calls import call_later, code_step
 from ._devices import Device, selector_of
-from ._errors import UsageError
-from ._geometry import (
-    DTYPES,
-    PLAIN,
-    along_xyz,
-    direction_rows,
-    in_array_order,
-    replaced,
-    type_number,
-)
+from ._errors import UsageError, require_type
+from ._geometry import DTYPES, PLAIN, in_array_order, replaced, type_number, with_geometry
 from ._graph import Node
 from ._operators import Operators
 from ._parameters import is_number, number_text
@@ -35,7 +27,7 @@ class Image(Operators):
     `source` is an array of NumPy, CuPy, PyTorch or the like, or an image of SimpleITK or itk. An
     array's memory is shared unless `copy` is set. `axes` names its axes with letters of "tczyx",
     by default the last of those. `spacing` and `origin` follow the array's axes, and `unit` is
-    "mm", "um" or "nm". What is left out comes from `like`.
+    "mm", "um" or "nm". `time_step` is in seconds. What is left out comes from `like`.
 
     `numpy.asarray(image)` gives the pixels, read-only, and `numpy.array(image)` a copy.
     """
@@ -52,10 +44,12 @@ class Image(Operators):
         origin: PerAxis | None = None,
         direction: Any = None,
         unit: str | None = None,
+        time_step: float | None = None,
         color: bool | None = None,
         like: "Image | None" = None,
         copy: bool = False,
     ) -> None:
+        require_type("axes", axes or "", str)
         if _itk.is_image(source):
             source = image_from(node_of(source))
         if like is None and isinstance(source, Image):
@@ -67,24 +61,15 @@ class Image(Operators):
         info = PLAIN if like is None else like._node.describe()
         rank = len(source.shape) if hasattr(source, "shape") else len(axes or "zyx")
         given = axes or (info.axes if len(info.axes) == rank else "tczyx"[-rank:])
-        if spacing is not None:
-            info = replaced(info, spacing=along_xyz("spacing", spacing, given, info.spacing))
-        if origin is not None:
-            info = replaced(info, origin=along_xyz("origin", origin, given, info.origin))
-        if direction is not None:
-            info = replaced(info, direction=direction_rows(direction))
+        grid = {"spacing": spacing, "origin": origin, "direction": direction, "unit": unit}
+        info = with_geometry(info, given, **grid, time_step=time_step, color=color)
         ordered = "".join(axis for axis in "tczyx" if axis in given)
         if given != ordered and len(ordered) == len(given) == rank:
             if not isinstance(source, Image) and _cuda.is_on_gpu(source):
                 raise UsageError(f"on a GPU, the axes must be in the order {ordered}")
             source = np.transpose(source, [given.index(axis) for axis in ordered])
             given = ordered
-        info = replaced(
-            info,
-            axes=given if axes or given == info.axes else "",
-            unit=info.unit if unit is None else unit,
-            color=info.color if color is None else bool(color),
-        )
+        info = replaced(info, axes=given if axes or given == info.axes else "")
         if isinstance(source, Image) and not source._node.borrows:
             self._node = relabelled(source._node, info)
         else:
@@ -130,6 +115,11 @@ class Image(Operators):
     @property
     def unit(self) -> str | None:
         return self._node.describe().unit or None
+
+    @property
+    def time_step(self) -> float | None:
+        """The seconds between time points, if they are known."""
+        return self._node.describe().time_step or None
 
     @property
     def color(self) -> bool:

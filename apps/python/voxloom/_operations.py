@@ -10,6 +10,7 @@ import numpy as np
 
 from . import _native
 from ._calls import call_later, call_now, code_step, remember
+from ._errors import require_type
 from ._graph import Node, Step
 from ._image import Image, image_from
 from ._parameters import PER_AXIS, is_number, number_text, per_axis_text, plain_key, text_of
@@ -186,12 +187,19 @@ def _function_for(schema: _native.Schema) -> Callable[..., Any]:
     function.__module__ = "voxloom"
     function.__doc__ = docstring_of(schema)
     function.__annotations__ = {}
-    function.__dict__.update(__signature__=caller.signature, operation=schema.name)
+    function.__dict__.update(__signature__=caller.signature, _operation=(function, schema.name))
     return function
+
+
+def name_of(function: Callable[..., Any]) -> str | None:
+    """If it is an operation's own function, and not one that `functools.wraps` made of it."""
+    own, name = getattr(function, "_operation", (None, None))
+    return name if own is function else None
 
 
 def operation(name: str) -> Callable[..., Any]:
     """The function of an operation, also where `voxloom.NAME` is something else."""
+    require_type("name", name, str)
     functions = session().functions
     if name not in functions:
         plain = name[:-1] if name.endswith("_") and keyword.iskeyword(name[:-1]) else name

@@ -46,7 +46,7 @@ def _unary(code: str) -> Callable[[Any], "Image"]:
 
 
 def _reduction(name: str) -> Callable[..., Any]:
-    def apply(image: "Image", *positional: Any, **named: Any) -> Any:
+    def apply(image: "Image", /, *positional: Any, **named: Any) -> Any:
         """NumPy's, on the pixels in host memory."""
         return getattr(np.asarray(image), name)(*positional, **named)
 

@@ -6,12 +6,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import _native
+from ._errors import UsageError, require_type
 from ._files import read
 from ._functions import Definition, define
 from ._graph import Node, execute
+from ._operations import name_of
 from ._parameters import flow, is_number, text_of
 from ._session import Path, current_selector, definitions, made_up_names
 from ._values import image_nodes, is_table, result_from, table_node
+
+# What people expect `run` to take, whose keywords all name inputs.
+_ELSEWHERE = {
+    "params": "parameters go to Pipeline(source, params=...)",
+    "device": "select_device and use_device choose the device",
+    "inputs": "give each by its name, as in run(pipeline, **inputs)",
+}
 
 
 class Pipeline:
@@ -44,6 +53,7 @@ class Pipeline:
         else:
             self._source = os.path.abspath(source)
             self._native = _native.Pipeline.load(self._source)
+        require_type("params", params or {}, Mapping)
         for name, value in (params or {}).items():
             self._params[name] = text_of(name, value)
             self._native = self._native.with_parameter(name, self._params[name])
@@ -97,17 +107,21 @@ def _named(step: Any, functions: list[Definition]) -> Any:
     """Adds to `functions` what it defines."""
     if not isinstance(step, Mapping) or not callable(function := step.get("op")):
         return step
-    if not hasattr(function, "operation"):
+    if not (name := name_of(function)):
         # Named for the object, since two lambdas or closures may share a name. It is kept for good.
         plain = re.sub(r"\W", "", getattr(function, "__name__", ""), flags=re.ASCII) or "function"
         name = f"{plain}_{id(function):x}"
         made_up_names.add(name)
-        function = define(function, name=name, type=step.get("type"))
+        define(function, name=name, type=step.get("type"))
         functions.append(definitions[name])
-    return {**step, "op": vars(function)["operation"]}
+    return {**step, "op": name}
 
 
-def input_nodes(inputs: Mapping[str, Any]) -> dict[str, Node]:
+def input_nodes(pipeline: _native.Pipeline, inputs: Mapping[str, Any]) -> dict[str, Node]:
+    for name in inputs.keys() - set(pipeline.inputs):
+        known = ", ".join(pipeline.inputs) or "none"
+        remedy = _ELSEWHERE.get(name, f"its inputs are {known}")
+        raise UsageError(f"the pipeline has no input '{name}'; {remedy}")
     nodes = {}
     images = {}
     for name, value in inputs.items():
@@ -125,5 +139,5 @@ def run(pipeline: Pipeline | Path | Mapping[str, Any], /, **inputs: Any) -> dict
     from the pipeline's own paths.
     """
     native = (pipeline if isinstance(pipeline, Pipeline) else Pipeline(pipeline))._native
-    results = execute(native, input_nodes(inputs), current_selector())
+    results = execute(native, input_nodes(native, inputs), current_selector())
     return {name: result_from(results[name]) for name in native.outputs or results}

@@ -1,8 +1,9 @@
 """What the planner makes of a pipeline, or of the calls behind an image."""
 
+import dataclasses
 import html
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from . import _native
 from ._graph import Program, split
@@ -11,7 +12,8 @@ from ._pipeline import Pipeline, input_nodes
 from ._session import Path, context, current_selector
 
 
-class Stage(NamedTuple):
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Stage:
     """What computes as one fused unit."""
 
     steps: list[str]
@@ -27,7 +29,8 @@ class Plan:
 
     @property
     def stages(self) -> list[Stage]:
-        return [Stage(*stage) for stage in self._native.stages()]
+        stages = self._native.stages()
+        return [Stage(steps=steps, device=device, tiles=tiles) for steps, device, tiles in stages]
 
     def __repr__(self) -> str:
         return self._native.text().rstrip() or "Nothing is left to compute."
@@ -56,5 +59,5 @@ def explain(subject: Image | Pipeline | Path | Mapping[str, Any], /, **inputs: A
         nodes = program.inputs
     else:
         pipeline = Pipeline(subject)._native
-        nodes = input_nodes(inputs)
+        nodes = input_nodes(pipeline, inputs)
     return Plan(context().explain(pipeline, *split(nodes), selector))

@@ -1,10 +1,9 @@
 """The process's one context, which is made when it is first needed."""
 
 import contextvars
-import numbers
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from . import _native
@@ -70,50 +69,7 @@ def current_selector() -> str:
     return temporary_selector.get() or (_current.get(None) or session()).selector
 
 
-def plain_count(value: Any) -> Any:
-    """NumPy's integers, and whole floats such as 2e9, as an int."""
-    is_whole = isinstance(value, numbers.Real) and float(value).is_integer()
-    return int(value) if is_whole else value
-
-
-def configure(
-    *,
-    threads: int | None = None,
-    threading: str | None = None,
-    memory: int | str | None = None,
-    plugin_path: Path | Iterable[Path] | None = None,
-    scratch_dir: Path | None = None,
-    cache_dir: Path | None = None,
-    fallback: bool | None = None,
-    fuse: bool | None = None,
-) -> None:
-    """Changes settings for later calls, as the command's options of those names do.
-
-    What is left out stays as it is. `memory` is in bytes, or like "2G". Devices are opened anew.
-    """
-    if isinstance(plugin_path, str | os.PathLike):
-        plugin_path = [plugin_path]
-    threads = plain_count(threads)
-    memory = plain_count(memory)
-    for name, value, kind in (
-        ("threads", threads, int),
-        ("threading", threading, str),
-        ("memory", memory, int | str),
-        ("fallback", fallback, bool),
-        ("fuse", fuse, bool),
-    ):
-        if value is not None and not isinstance(value, kind):
-            raise TypeError(f"'{name}' cannot be {value!r}")
-    given = {
-        "threads": threads,
-        "threading": threading,
-        "memory": _native.parse_size(memory) if isinstance(memory, str) else memory,
-        "plugin_paths": None if plugin_path is None else list(map(os.path.abspath, plugin_path)),
-        "scratch_dir": scratch_dir and os.path.abspath(scratch_dir),
-        "cache_dir": cache_dir and os.path.abspath(cache_dir),
-        "fallback": fallback,
-        "fuse": fuse,
-    }
-    changes = {key: value for key, value in given.items() if value is not None}
+def restart(changes: dict[str, Any]) -> None:
+    """The session stays as it is if these options are wrong."""
     _current[None] = Session(chosen_options() | changes)
     forget_attributes()

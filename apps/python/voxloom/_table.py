@@ -1,16 +1,25 @@
 """The table class."""
 
 import html
+import math
 import numbers
+import sys
 from typing import Any
 
 import numpy as np
 
 from . import _native
+from ._errors import UsageError
 
 SHOWN_ROWS = 10
 # Operations keep counts and labels in float64 too, where they are exact up to here.
 LARGEST_WHOLE = 2**53
+
+
+def _is_missing(value: Any) -> bool:
+    if isinstance(value, float):
+        return math.isnan(value)
+    return value is None or value is getattr(sys.modules.get("pandas"), "NA", None)
 
 
 def _column(name: str, values: Any) -> np.ndarray | list[str]:
@@ -19,9 +28,11 @@ def _column(name: str, values: Any) -> np.ndarray | list[str]:
         raise TypeError(f"the column '{name}' must be a sequence of numbers or of text")
     if array.dtype.kind == "O" and all(isinstance(one, numbers.Real | None) for one in array):
         return array.astype(float)
+    if array.dtype.kind in "iu" and np.any((array > LARGEST_WHOLE) | (array < -LARGEST_WHOLE)):
+        raise UsageError(f"the column '{name}' has integers that float64 would round; pass text")
     if array.dtype.kind in "biuf":
         return np.ascontiguousarray(array, float)
-    return [str(value) for value in array]
+    return ["" if _is_missing(value) else str(value) for value in array]
 
 
 class Table:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from .. import _native
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class ItemReport:
     """`cancelled` says that the item counts as failed, but was only stopped or never started."""
 
@@ -25,7 +25,7 @@ class ItemReport:
     cancelled: bool
 
 
-@dataclasses.dataclass(frozen=True, repr=False)
+@dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class Report:
     """The items in their order, and `errors` that belong to none, such as a gathered table's."""
 
@@ -68,7 +68,14 @@ def report_from(finished: tuple[Any, ...], device_names: dict[str, str]) -> Repo
     fields, errors, seconds, pipeline = finished
     items = [item_from(item) for item in fields]
     devices = {item.device: device_names[item.device] for item in items if item.device}
-    return Report(items, errors, seconds, _native.version(), devices, json.loads(pipeline))
+    return Report(
+        items=items,
+        errors=errors,
+        seconds=seconds,
+        version=_native.version(),
+        devices=devices,
+        pipeline=json.loads(pipeline),
+    )
 
 
 def write_report(report: Report, path: Path) -> None:

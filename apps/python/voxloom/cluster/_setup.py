@@ -11,7 +11,8 @@ from distributed import Worker
 from .. import _native
 from .._devices import Device, selector_of
 from .._errors import UsageError
-from .._session import Session, chosen_options, definitions, plain_count
+from .._session import Session, chosen_options, definitions
+from .._settings import memory_bytes
 from ._seats import own_device
 
 # The other settings describe a machine, and so are each worker's own.
@@ -43,9 +44,8 @@ class Setup:
         if device is not None:
             options["device"] = selector_of(device)
         if memory is not None:
-            memory = plain_count(memory)
-            options["memory"] = _native.parse_size(memory) if isinstance(memory, str) else memory
-            if not isinstance(options["memory"], int) or options["memory"] < 1:
+            options["memory"] = memory_bytes(memory)
+            if options["memory"] < 1:
                 raise UsageError(f"'memory' is a number of bytes or like '2G', not {memory!r}")
         steps = [definitions[name] for name in python_steps(packed_pipeline)]
         return Setup(cloudpickle.dumps((options, steps)))
