@@ -47,6 +47,14 @@ def test_rescale_of_a_narrow_range(cpu):
     check_rescale(cpu, np.arange(60000, 60004, dtype=np.uint16), [11, 90])
 
 
+@pytest.mark.parametrize("percentiles", [[0, 100], [1, 99]])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_rescale_of_the_widest_range(cpu, dtype, percentiles):
+    shares = np.repeat(np.array([0, 0.25, 0.5, 1], dtype), 2)
+    image = (2 * shares - 1) * np.finfo(dtype).max
+    assert_agrees(cpu.image({"op": "rescale", "percentiles": percentiles}, a=image), shares)
+
+
 def test_rescale_skips_what_is_not_finite(voxloom):
     image = noise(SHAPES[0], low=-200)
     image[0, :3] = np.nan, np.inf, -np.inf

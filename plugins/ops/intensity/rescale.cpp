@@ -108,7 +108,7 @@ double value_of_key(uint64_t key, vx_type type) {
                             : std::bit_cast<double>(raw);
 }
 
-/// The scalars mean something after the last byte.
+/// The scalars mean something after the last byte, and are of half the values.
 void choose_digits(const vx::Call& call) {
   const auto counts = vx::StateReader(call.state()).get_array<uint64_t>();
   const uint64_t values = std::reduce(counts.begin(), counts.end());
@@ -129,24 +129,28 @@ void choose_digits(const vx::Call& call) {
   table.add("rank", searches, std::mem_fn(&Search::rank));
   table.add("fraction", searches, std::mem_fn(&Search::fraction));
   table.set(call);
-  const auto percentile = [&](size_t first) {
+  const auto half = [&](size_t first) {
     const auto value = [&](size_t index) {
       return values > 0 ? value_of_key(searches[index].prefix, call.input().type) : 0;
     };
-    return std::lerp(value(first), value(first + 1), searches[first].fraction);
+    return std::lerp(value(first), value(first + 1), searches[first].fraction) / 2;
   };
-  call.set_scalar(1, vx::scalar(percentile(0)));
-  call.set_scalar(2, vx::scalar(rounding_rest(percentile(0), call.output(1).type)));
-  call.set_scalar(3, vx::scalar(percentile(2) - percentile(0)));
+  call.set_scalar(1, vx::scalar(half(0)));
+  call.set_scalar(2, vx::scalar(rounding_rest(half(0), call.output(1).type)));
+  call.set_scalar(3, vx::scalar(half(2) - half(0)));
 }
 
+/// The difference of two floats may overflow, but that of their halves cannot.
 std::string rescale_steps(const vx::Step& step) {
   const auto [lower, upper] = pair_of(step, "percentiles");
   if (lower < 0 || lower >= upper || upper > 100) {
     throw vx::invalid("`percentiles` must rise within 0 to 100, as in [1, 99]", "percentiles");
   }
   std::string steps = "- {id: ends, op: image_range}\n";
-  std::string locals = "above = image - ends.min; span = ends.max - ends.min; ";
+  std::string locals =
+      vx::is_float(step.input().type)
+          ? "above = 0.5 * image - 0.5 * ends.min; span = 0.5 * ends.max - 0.5 * ends.min; "
+          : "above = image - ends.min; span = ends.max - ends.min; ";
   if (lower > 0 || upper < 100) {
     steps.clear();
     std::string earlier;
@@ -155,7 +159,7 @@ std::string rescale_steps(const vx::Step& step) {
                         "], percentiles: $percentiles, byte: ", byte, "}\n");
       earlier = vx::text(", byte", byte, ".searches");
     }
-    locals = "above = image - byte0.low - byte0.low_rest; span = byte0.span; ";
+    locals = "above = 0.5 * image - byte0.low - byte0.low_rest; span = byte0.span; ";
   }
   const auto [low, high] = pair_of(step, "range");
   return vx::text(std::setprecision(17), steps, "- {id: scale, op: expr, code: \"", locals,
