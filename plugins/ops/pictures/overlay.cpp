@@ -17,9 +17,8 @@ std::string steps(const vx::Step& step) {
   return vx::text("- {id: objects, in: labels", picked,
                   "- {id: grey, in: ", step.input_count() > 1 ? "image" : "labels", picked,
                   step.input_count() > 1 ? "" : "- {id: flat, op: expr, code: grey != 0}\n",
-                  "- {id: range, op: image_range}\n"
-                  "- {id: paint, op: paint_overlay, style: $style, in: [objects, ",
-                  step.input_count() > 1 ? "grey" : "flat", ", range.min, range.max]}");
+                  "- {id: shades, op: rescale, range: [0, 255], type: uint8}\n"
+                  "- {id: paint, op: paint_overlay, style: $style, in: [objects, shades]}");
 }
 
 void infer(const vx::Step&, vx::Outputs outputs) {
@@ -35,13 +34,9 @@ vx::Needed input_region(const vx::Step&, uint32_t input, const vx_region& region
 void paint(const vx::Call& call) {
   const vx_region& region = call.region();
   const vx_region& labels = call.input_region(0);
-  const auto black = vx::value_of<double>(call.input_scalar(2));
-  const auto white = vx::value_of<double>(call.input_scalar(3));
   call.launch(overlay_kernel, vx::voxel_grid(region),
               {{"channel", region.start[VX_C]},
                {"fills", call.choice("style")},
-               {"black", black},
-               {"gain", white > black ? 255 / (white - black) : 0},
                {"width", region.extent[VX_X]},
                {"height", region.extent[VX_Y]},
                {"labels_width", labels.extent[VX_X]},
@@ -58,16 +53,13 @@ void paint(const vx::Call& call) {
 vx::Operation paint_overlay() {
   return {.name = "paint_overlay",
           .summary = "Paints one plane of labels over an image.",
-          .inputs = {{"labels"},
-                     {"image"},
-                     {"black", "", VX_VALUE_SCALAR},
-                     {"white", "", VX_VALUE_SCALAR}},
+          .inputs = {{"labels"}, {"image", "Of type uint8."}},
           .parameters = {style_parameter()},
           .flags = vx::on_every_device | VX_OPERATION_INTERNAL,
           .infer = infer,
           .tiling = VX_TILING_LOCAL,
           .input_region = input_region,
-          .scratch_bytes = converting<8>,
+          .scratch_bytes = converted_words,
           .run = paint};
 }
 

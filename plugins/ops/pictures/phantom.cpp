@@ -68,7 +68,7 @@ vx::Operation phantom() {
       .flags = vx::on_every_device,
       .infer = infer,
       .tiling = VX_TILING_LOCAL,
-      .scratch_bytes = converting<4>,
+      .scratch_bytes = converted_words,
       .run = run};
 }
 
