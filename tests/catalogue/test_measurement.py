@@ -143,6 +143,17 @@ def test_surface_distance(voxloom, shape):
     )
 
 
+def test_one_image_overlaps_each_channel_of_another(cpu):
+    a, b = noise(SHAPES[1], np.uint8, 0, 3), noise((2, *SHAPES[1]), np.int64, 0, 3, seed=1)
+    rows = [(channel, label) for channel in (0, 1) for label in (1, 2)]
+    assert_columns(
+        cpu.table({"op": "overlap"}, a=a, b=b),
+        c=[channel for channel, _ in rows],
+        voxels_a=[np.sum(a == label) for _, label in rows],
+        voxels_both=[np.sum((a == label) & (b[channel] == label)) for channel, label in rows],
+    )
+
+
 @pytest.mark.parametrize("shape", [(2, 2), (4, 5)])
 def test_empty_inputs(cpu, shape):
     empty, full = np.zeros(shape, np.uint8), np.ones(shape, np.uint8)

@@ -6,29 +6,20 @@
 #include "filter_lines.kernel.h"
 #include "filter_planes.kernel.h"
 #include "separable.hpp"
+#include "voxels.hpp"
 
 namespace filters {
 namespace {
 
-template <class T>
-std::vector<T> half_lines(const Separable& filter) {
-  std::vector<T> weights = {1};  // For an axis that a pass leaves alone.
-  for (const Taps& taps : filter.taps) {
-    weights.insert(weights.end(), taps.weights.begin() + taps.radius(), taps.weights.end());
-  }
-  return weights;
-}
-
 vx::Scratch<std::byte> upload_weights(const vx::Call& call, const Separable& filter) {
-  const auto upload = [&](const auto& weights) {
-    const auto bytes = std::as_bytes(std::span(weights));
-    return call.upload(std::vector(bytes.begin(), bytes.end()));
-  };
   if (filter.combine != COMBINE_SUM) {
     return call.scratch<std::byte>(8);
   }
-  return call.output().type == VX_FLOAT32 ? upload(half_lines<float>(filter))
-                                          : upload(half_lines<double>(filter));
+  std::vector<double> weights = {1};  // For an axis that a pass leaves alone.
+  for (const Taps& taps : filter.taps) {
+    weights.insert(weights.end(), taps.weights.begin() + taps.radius(), taps.weights.end());
+  }
+  return upload_reals(call, weights);
 }
 
 class SeparablePasses {

@@ -145,10 +145,6 @@ void infer_orientation(const vx::Step& step, vx::Outputs outputs) {
   }
 }
 
-vx::Parameter letters(const char* name, const char* help) {
-  return {.name = name, .kind = VX_PARAMETER_TEXT, .help = help, .flags = VX_PARAMETER_OPTIONAL};
-}
-
 }  // namespace
 
 std::vector<vx::Operation> axis_operations() {
@@ -171,12 +167,13 @@ std::vector<vx::Operation> axis_operations() {
           {.name = "permute_axes",
            .summary = "Reorders or renames the axes.",
            .help = "Among x, y and z the geometry follows, so each voxel keeps its place.",
-           .parameters = {letters("order",
-                                  "The image's axes in their new order, slowest first, as in "
-                                  "NumPy's transpose: zxy swaps x and y."),
-                          letters("names",
-                                  "What they are then called; by default the same letters as "
-                                  "before. tyx turns a volume into a film.")},
+           .parameters =
+               {optional_parameter("order", VX_PARAMETER_TEXT,
+                                   "The image's axes in their new order, slowest first, as in "
+                                   "NumPy's transpose: zxy swaps x and y."),
+                optional_parameter("names", VX_PARAMETER_TEXT,
+                                   "What they are then called; by default the same letters as "
+                                   "before. tyx turns a volume into a film.")},
            .flags = VX_OPERATION_ALL_AXES,
            .infer =
                [](const vx::Step& step, vx::Outputs outputs) {

@@ -8,7 +8,7 @@ template <class Weight>
 void run_pass(const vx::Call& call, const AxisPass<Weight>& pass, const Voxels* source,
               const Voxels* target) {
   if constexpr (std::is_same_v<Weight, float>) {
-    if (call.native() && call.output().type == VX_FLOAT32 && pass.taps > 1) {
+    if (call.native()) {
       run_pass_on_host(call, pass, source, target);
       return;
     }

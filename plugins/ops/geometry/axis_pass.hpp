@@ -27,12 +27,12 @@ struct AxisPass {
 
 using Voxels = vx::Scratch<std::byte>;
 
-/// In the output's type. A null source is the call's input, and a null target its output.
+/// `Weight` is the output's type. A null source is the call's input, and a null target its output.
 template <class Weight>
 void run_pass(const vx::Call& call, const AxisPass<Weight>& pass, const Voxels* source,
               const Voxels* target);
 
-/// The native twin of resample_axis.kernel, for float32 and several taps. It gives the same bits.
+/// The native twin of resample_axis.kernel, for float32. It gives the same bits.
 void run_pass_on_host(const vx::Call& call, const AxisPass<float>& pass, const Voxels* source,
                       const Voxels* target);
 

@@ -5,9 +5,10 @@
 VX_PLUGIN("geometry", VOXLOOM_VERSION, plugin) {
   plugin.add(geometry::set_geometry());
   plugin.add(geometry::resample());
+  plugin.add(geometry::bin());
   for (const auto family :
        {geometry::cropping_operations, geometry::axis_operations, geometry::combining_operations,
-        geometry::reducing_operations, geometry::transforming_operations}) {
+        geometry::projecting_operations, geometry::transforming_operations}) {
     for (vx::Operation& operation : family()) {
       plugin.add(std::move(operation));
     }

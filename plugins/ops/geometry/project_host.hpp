@@ -1,12 +1,9 @@
 // The native twin of reduce.kernel, for its most used modes.
 #pragma once
 
-#include <voxloom/sdk/operation.hpp>
+#include "reduction.hpp"
 
 namespace geometry {
-
-/// As in the kernel.
-enum class Mode { max, min, mean, sum, deviation, argmax };
 
 /// The call's input as `layers` of `window` rows of `stride` columns.
 struct Projection {

@@ -55,12 +55,12 @@ vx::Needed input_region(const vx::Step& step, uint32_t, const vx_region& region)
   return needed;
 }
 
-/// Those that change, the one that shrinks most first; at least one.
+/// Those that change, the one that shrinks most first.
 std::vector<int> axes_in_order(const vx::Step& step) {
   std::vector<int> axes = {VX_X, VX_Y, VX_Z};
   std::ranges::stable_sort(axes, std::greater(), [&](int axis) { return ratio_of(step, axis); });
   std::erase_if(axes, [&](int axis) { return sampling_of(step, axis).is_identity(); });
-  return axes.empty() ? std::vector<int>{VX_X} : axes;
+  return axes;
 }
 
 bool only_picks(const vx::Step& step) {
@@ -70,12 +70,12 @@ bool only_picks(const vx::Step& step) {
 
 int64_t scratch_bytes(const vx::Step& step, const vx_device_info& device, const vx_region& region) {
   vx_region between = input_region(step, 0, region).region;
-  const std::vector<int> axes = axes_in_order(step);
   // A kernel that runs as host code gets the input in its own type through a buffer.
   int64_t elements = step.input().type != step.output().type ? vx::element_count(between) : 0;
   if (only_picks(step)) {
     return elements * vx::type_bytes(step.output().type) + gather_bytes(step, device, region);
   }
+  const std::vector<int> axes = axes_in_order(step);
   for (const int axis : std::span(axes).first(axes.size() - 1)) {
     between.extent[axis] = region.extent[axis];
     elements += vx::element_count(between);

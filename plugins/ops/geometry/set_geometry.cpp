@@ -65,15 +65,6 @@ void infer(const vx::Step& step, vx::Outputs outputs) {
   }
 }
 
-vx::Parameter optional(const char* name, uint32_t kind, const char* help,
-                       std::vector<const char*> choices = {}) {
-  return {.name = name,
-          .kind = kind,
-          .help = help,
-          .choices = std::move(choices),
-          .flags = VX_PARAMETER_OPTIONAL};
-}
-
 }  // namespace
 
 vx::Operation set_geometry() {
@@ -83,12 +74,14 @@ vx::Operation set_geometry() {
       .help =
           "Its numbers are in its `unit`, or else the image's. What it leaves out keeps its "
           "physical size.",
-      .parameters = {optional("spacing", VX_PARAMETER_PER_AXIS, "Between voxel centres."),
-                     optional("origin", VX_PARAMETER_PER_AXIS, "The first voxel's centre, in LPS."),
-                     optional("direction", VX_PARAMETER_NUMBERS,
-                              "The rows of a matrix whose columns are the x, y and z axes."),
-                     optional("unit", VX_PARAMETER_CHOICE, "Of the spacing and origin.",
-                              {"none", "mm", "um", "nm"})},
+      .parameters = {optional_parameter("spacing", VX_PARAMETER_PER_AXIS, "Between voxel centres."),
+                     optional_parameter("origin", VX_PARAMETER_PER_AXIS,
+                                        "The first voxel's centre, in LPS."),
+                     optional_parameter(
+                         "direction", VX_PARAMETER_NUMBERS,
+                         "The rows of a matrix whose columns are the x, y and z axes."),
+                     optional_parameter("unit", VX_PARAMETER_CHOICE, "Of the spacing and origin.",
+                                        {"none", "mm", "um", "nm"})},
       .infer = infer,
       .expression = "image"};
 }

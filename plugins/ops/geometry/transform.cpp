@@ -178,10 +178,6 @@ void infer_deskewed(const vx::Step& step, vx::Outputs outputs) {
   finish_sampled(step, map, image);
 }
 
-vx::Parameter optional(const char* name, uint32_t kind, const char* help) {
-  return {.name = name, .kind = kind, .help = help, .flags = VX_PARAMETER_OPTIONAL};
-}
-
 vx::Port own_grid(const char* name, const char* help, uint32_t flags = 0) {
   return {name, help, VX_VALUE_IMAGE, VX_PORT_OWN_GRID | flags};
 }
@@ -205,9 +201,10 @@ std::vector<vx::Operation> transforming_operations() {
                   own_grid("reference", "Gives the grid; by default the image does.",
                            VX_PORT_OPTIONAL)},
        .parameters = with_sampling_parameters(
-           {optional("matrix", VX_PARAMETER_NUMBERS, "By rows; by default the identity."),
-            optional("offset", VX_PARAMETER_NUMBERS, "By default zero."),
-            optional("transform", VX_PARAMETER_FILE, "An ITK text file (.tfm), in their place.")}),
+           {optional_parameter("matrix", VX_PARAMETER_NUMBERS, "By rows; by default the identity."),
+            optional_parameter("offset", VX_PARAMETER_NUMBERS, "By default zero."),
+            optional_parameter("transform", VX_PARAMETER_FILE,
+                               "An ITK text file (.tfm), in their place.")}),
        .expand = affine_steps},
       {.name = "warp",
        .summary = "Samples the image through a displacement field, as ITK does.",

@@ -72,6 +72,20 @@ void look_up_on_host(const vx::Call& call, const std::vector<T>& list) {
   vx::parallel_ranges(call.host(), vx::element_count(call.region()), 16 * piece, look_up_range);
 }
 
+void look_up_with_kernel(const vx::Call& call, const std::vector<uint32_t>& ids,
+                         const vx::Bound& values, int64_t entries, bool dense) {
+  const int64_t count = vx::element_count(call.region());
+  call.launch(lookup_kernel, vx::line_grid(vx::divide_up(count, 4)),
+              {{"Value", vx::type(call.output().type)},
+               {"count", count},
+               {"entries", entries},
+               {"dense", dense ? 1 : 0},
+               {"source", vx::input()},
+               {"ids", call.upload(ids)},
+               {"values", values},
+               {"target", vx::output()}});
+}
+
 vx::Parameter key_parameter() {
   return {"key", VX_PARAMETER_TEXT, "The column that holds the labels.", "label"};
 }
@@ -90,31 +104,19 @@ void look_up(const vx::Call& call, Mapping mapping, double otherwise) {
   const int64_t dense_length = mapping.empty() ? 0 : int64_t{mapping.back().first} + 1;
   const bool dense = dense_length <= 4 * std::ssize(mapping) + 1024;
   const int64_t entries = dense ? dense_length : std::ssize(mapping);
-  const vx_type type = call.output().type;
   std::vector<uint32_t> ids(dense ? 1 : entries);
-  const auto values = call.scratch<std::byte>((entries + 1) * vx::type_bytes(type));
-  const bool is_on_host = dense && call.native();
-  vx::with_type(type, [&]<class T>(T) {
+  vx::with_type(call.output().type, [&]<class T>(T) {
     std::vector<T> list(entries + 1, vx::cast<T>(otherwise));
     for (size_t row = 0; row < mapping.size(); ++row) {
       list[dense ? mapping[row].first : row] = vx::cast<T>(mapping[row].second);
       ids[dense ? 0 : row] = mapping[row].first;
     }
-    is_on_host ? look_up_on_host(call, list) : values.upload(std::as_bytes(std::span(list)));
+    if (dense && call.native()) {
+      look_up_on_host(call, list);
+    } else {
+      look_up_with_kernel(call, ids, call.upload(list), entries, dense);
+    }
   });
-  if (is_on_host) {
-    return;
-  }
-  const int64_t count = vx::element_count(call.region());
-  call.launch(lookup_kernel, vx::line_grid(vx::divide_up(count, 4)),
-              {{"Value", vx::type(type)},
-               {"count", count},
-               {"entries", entries},
-               {"dense", dense ? 1 : 0},
-               {"source", vx::input()},
-               {"ids", call.upload(ids)},
-               {"values", values},
-               {"target", vx::output()}});
 }
 
 vx::Operation looking_up(vx::Operation operation) {

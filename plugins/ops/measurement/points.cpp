@@ -58,9 +58,10 @@ void fill_rows(const vx_image_info& image, std::span<const Point> points, double
   int64_t row_end = 0;
   for (const Point& point : points) {
     if (point.index >= row_end) {
-      const auto [z, y] = std::div(point.index / width, image.shape[VX_Y]);
-      place = {0, static_cast<double>(y), static_cast<double>(z)};
-      row_end = (point.index / width + 1) * width;
+      const int64_t row = point.index / width;
+      const int64_t plane = row / image.shape[VX_Y];
+      place = {0, static_cast<double>(row % image.shape[VX_Y]), static_cast<double>(plane)};
+      row_end = (row + 1) * width;
     }
     place[VX_X] = static_cast<double>(point.index - (row_end - width));
     for (int axis = 0; axis < rank; ++axis) {

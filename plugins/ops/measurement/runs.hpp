@@ -17,9 +17,8 @@ struct Run {
   double sum;
 };
 
-/// Which of the call's inputs give a run's labels and values.
+/// Which of the call's inputs give a run's second label and its values.
 struct RunSource {
-  uint32_t first = 0;
   uint32_t second = 0;
   uint32_t values = 0;
 };

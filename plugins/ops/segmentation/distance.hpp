@@ -11,6 +11,9 @@
 
 namespace segmentation {
 
+/// A thread's loop turns in one launch. Drivers cut long ones short, or reset the display.
+inline constexpr int64_t most_turns = 30'000;
+
 /// The tile as layers of `places` rows of `stride` columns, with a line in each column.
 struct Lines {
   int64_t stride;

@@ -8,7 +8,6 @@
 namespace segmentation {
 namespace {
 
-constexpr int64_t most_turns = 30'000;
 constexpr int64_t reach = 32;
 
 }  // namespace

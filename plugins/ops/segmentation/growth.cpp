@@ -3,6 +3,7 @@
 
 #include <voxloom/sdk/passes.hpp>
 
+#include "distance.hpp"
 #include "growth_lines.kernel.h"
 #include "segmentation.hpp"
 
@@ -10,7 +11,6 @@ namespace segmentation {
 namespace {
 
 void grow(const vx::Call& call) {
-  constexpr int64_t most_turns = 30'000;
   const auto axis = static_cast<int>(call.choice("axis"));
   const vx::Passes pass(call, VX_FLOAT32);
   const int64_t places = pass.length_in(axis);
