@@ -235,7 +235,7 @@ class MemoryPlanner {
       if (tile_fits) {
         refuse_halos(stage, budget);
       }
-      refuse(stage, demand, budget - share(stage.device), budget);
+      refuse(stage, demand, room, budget);
     }
     int lanes = 1;
     if (!stage.device->native() && tile != whole_tile(stage)) {

@@ -30,9 +30,11 @@ void refuse(const Stage& stage, const Demand& demand, int64_t room, int64_t budg
       stage.tiling() == VX_TILING_NONE ? "cannot be tiled, and" : "even in its smallest tiles");
   std::string message;
   if (demand.bytes > room && fits(demand, device, demand.bytes)) {
+    const std::string taken =
+        demand.bytes > budget ? "" : ", of which other values take " + size_text(budget - room);
     message =
-        fmt::format("{} {} of memory, but {} may use {}; raise --memory or choose another device",
-                    subject, size_text(demand.bytes), device.id(), size_text(budget));
+        fmt::format("{} {} of memory, but {} may use {}{}; raise --memory or choose another device",
+                    subject, size_text(demand.bytes), device.id(), size_text(budget), taken);
   } else {
     message = fmt::format(
         "{} {} of memory, with {} and {} voxels at once, but {} takes at most {} and 2^31 "

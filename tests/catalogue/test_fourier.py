@@ -182,6 +182,12 @@ def test_richardson_lucy_in_tiles_with_a_psf_for_each_channel(cpu):
     assert_agrees(together[1], cpu.image(step, a=image[1], b=psfs[1]))
 
 
+def test_a_refusal_says_what_takes_the_rest_of_the_memory(cpu):
+    inputs = {"a": noise((30, 41, 52)), "b": noise((9, 21, 23))}
+    outcome = cpu.attempt("run", CONVOLVE, "no.npy", inputs, ["--memory", "700K", "--threads", "2"])
+    assert outcome.returncode != 0 and "700.0 KiB, of which other values take" in outcome.stderr
+
+
 def test_refusals(cpu):
     assert "image lacks" in cpu.refusal(CONVOLVE, a=noise((5, 5)), b=noise((3, 3, 3)))
     assert "length 1 or" in cpu.refusal(CONVOLVE, a=noise((2, 3, 5, 5)), b=noise((3, 1, 3, 3)))

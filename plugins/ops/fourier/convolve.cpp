@@ -10,8 +10,9 @@ namespace {
 
 /// It also bounds a thread's loop turns.
 constexpr int64_t most_direct_taps = 4096;
-/// How many taps take as long as the Fourier method does for each voxel and doubling of the size.
-constexpr double taps_per_doubling = 6;
+/// How many taps take as long as the Fourier method does for each complex number and doubling of
+/// their count. It lies between a CPU's figure and a GPU's, since all devices must go the same way.
+constexpr double taps_per_doubling = 12;
 
 Shape taps_of(const vx::Step& step) { return shape_of(vx::whole(step.input(1))); }
 
@@ -143,7 +144,7 @@ vx::Operation convolving(vx::Operation operation) {
   operation.input_region = input_region;
   operation.scratch_bytes = scratch_bytes;
   operation.cost = [](const vx::Step& step) {
-    return is_direct(step) ? 0.5 * static_cast<double>(size_of(taps_of(step))) : 70;
+    return is_direct(step) ? 0.5 * static_cast<double>(size_of(taps_of(step))) : 32;
   };
   operation.run = [](const vx::Call& call) {
     const Convolution convolution(call, flips);
