@@ -48,6 +48,8 @@ struct Recovery::Course {
   /// The device whose memory was cut last, and how often.
   DevicePointer short_device{};
   size_t cuts = 0;
+  /// The one that ran out in the last attempt.
+  DevicePointer full_device{};
   std::set<DevicePointer> left{};
 };
 
@@ -99,7 +101,7 @@ bool Recovery::after_shortage(Course& course, const Error& error) {
   Attempt& attempt = course.attempt;
   DevicePointer device = blamed(attempt, Kind::out_of_memory, course.start);
   if (device) {
-    free_idle_buffers(*device);
+    course.full_device = device;
     if (!std::exchange(course.alone, true)) {
       return true;
     }
@@ -145,6 +147,10 @@ void Recovery::take_turn(Course& course, const std::function<void(Attempt&)>& wo
   {
     const std::lock_guard lock(turnstile_);
     course.alone ? exclusive.lock() : shared.lock();
+  }
+  // Within the turn, or other work that runs alone could meet buffers that are being freed.
+  if (const DevicePointer device = std::exchange(course.full_device, nullptr)) {
+    free_idle_buffers(*device);
   }
   course.attempt.peaks.clear();
   course.start = Clock::now();
