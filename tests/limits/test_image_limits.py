@@ -52,6 +52,10 @@ SHORT_FILES = {
     + png_chunk(b"IHDR", struct.pack(">IIB4x", SIDE, SIDE, 8))
     + png_chunk(b"IDAT", zlib.compress(FEW))
     + png_chunk(b"IEND", b""),
+    "chunk.png": b"\x89PNG\r\n\x1a\n"
+    + png_chunk(b"IHDR", struct.pack(">IIB4x", 4, 3, 8))
+    + struct.pack(">I4s", 2**31 - 2, b"sCAL")
+    + FEW,
     "text.vtk": vtk("ASCII"),
     "binary.vtk": vtk("BINARY"),
 }

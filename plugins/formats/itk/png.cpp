@@ -22,6 +22,8 @@ class PngDecoder {
     }
     escape_.run([&] {
       png_set_read_fn(state_.png, &unread_, on_read);
+      // Skips the optional chunks, for which libpng would allocate whatever length they claim.
+      png_set_keep_unknown_chunks(state_.png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
       png_read_info(state_.png, state_.header);
       stored_bits_ = png_get_bit_depth(state_.png, state_.header);
       png_set_packing(state_.png);
