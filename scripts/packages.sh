@@ -1,7 +1,7 @@
 # The Debian 12 and Ubuntu 24.04 packages that ./dev installs.
 
 build_packages=(
-  ccache cmake g++ make ninja-build
+  ccache cmake dpkg-dev file g++ make ninja-build
   libboost-dev libboost-filesystem-dev libboost-program-options-dev
   libfmt-dev libhwy-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev
   ocl-icd-opencl-dev opencl-headers pocl-opencl-icd
