@@ -1,4 +1,6 @@
 // The commands that go through a batch's items: run, apply and check.
+#include <strings.h>
+
 #include "arguments.hpp"
 #include "interrupt.hpp"
 #include "progress.hpp"
@@ -73,7 +75,24 @@ ExitStatus run_and_report(const CommandLine& line, const voxloom::Pipeline& pipe
   return failures == 0 && report.errors.empty() ? all_done : something_failed;
 }
 
+/// A name without an extension may be a stream, such as /dev/stdout.
+bool may_hold_json(const std::filesystem::path& file) {
+  return !file.has_extension() || strcasecmp(file.extension().c_str(), ".json") == 0;
+}
+
+/// An option whose value was left out would otherwise overwrite the image that follows it.
+void check_extensions(const CommandLine& line) {
+  if (!may_hold_json(line.report) && !names_page(line.report)) {
+    usage_error(
+        fmt::format("--report needs a file that ends with .json or .html, not '{}'", line.report));
+  }
+  if (!may_hold_json(line.trace)) {
+    usage_error(fmt::format("--trace needs a file that ends with .json, not '{}'", line.trace));
+  }
+}
+
 ExitStatus run_pipeline(CommandLine line, const voxloom::Pipeline& pipeline) {
+  check_extensions(line);
   return with_restarts([&](const std::filesystem::path& journal) {
     line.batch.journal = journal;
     return run_and_report(line, pipeline);

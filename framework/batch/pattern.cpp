@@ -6,6 +6,7 @@
 
 #include "io/file_name.hpp"
 #include "io/numbering.hpp"
+#include "io/remote_name.hpp"
 #include "plugin/descriptors.hpp"
 
 namespace voxloom::host {
@@ -28,6 +29,7 @@ std::string in_case_of(const std::string& model, std::string name) {
 }  // namespace
 
 Pattern::Pattern(const std::string& text, fs::path folder) : folder_(std::move(folder)) {
+  refuse_remote_name(text);
   std::error_code ignored;
   const size_t end = fs::exists(folder_ / text, ignored) ? text.size() : start_of_options(text);
   options_ = text.substr(end);

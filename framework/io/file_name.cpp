@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "diagnostics/errors.hpp"
+#include "io/remote_name.hpp"
 #include "plugin/descriptors.hpp"
 
 namespace voxloom::host {
@@ -40,6 +41,7 @@ size_t start_of_options(std::string_view text) {
 
 FileName::FileName(const std::filesystem::path& given) {
   const std::string& text = given.native();
+  refuse_remote_name(text);
   size_t mark = start_of_options(text);
   if (std::error_code ignored; mark < text.size() && std::filesystem::exists(given, ignored)) {
     mark = text.size();

@@ -158,7 +158,8 @@ def test_the_workers_of_a_machine_take_different_devices(plate):
         ({"inputs": {"image": "none/*.tif"}}, "no file matches"),
         ({"outputs": {"objects": "in/{well}.tif"}}, "would overwrite the input"),
         ({"outputs": {"objects": "cluster/{well}.xyz"}}, "xyz"),
-        ({"report": "plate.yaml"}, "would overwrite the pipeline"),
+        ({"report": "plate.yaml"}, "ends with .json"),
+        ({"report": "a.json", "outputs": {"table": "a.json"}}, "would overwrite the output"),
         ({"report": "page.html"}, "makes the page"),
     ],
 )

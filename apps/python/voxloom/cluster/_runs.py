@@ -136,6 +136,8 @@ def _run(pipeline: _native.Pipeline, client: Client | None, request: _Request) -
             "a run on a cluster writes its report as JSON; afterwards, "
             f"`voxloom run --resume --report {report_path}` makes the page"
         )
+    if report_path and report_path.suffix.lower() not in ("", ".json"):
+        raise UsageError(f"'report' needs a file that ends with .json, not '{report_path}'")
     client = _client_or_default(client)
     packed = _native.pack_pipeline(pipeline, None)
     setup = Setup.of(packed, request.device, request.memory)
