@@ -79,6 +79,19 @@ def test_the_self_test_passes_on_every_device():
     assert report["cache"]["writable"]
 
 
+def test_the_self_test_fails_with_a_driver_that_crashes(built):
+    plugin = built / "faulty" / "crash_in_driver.so"
+    report = env("--json", "--self-test", "--plugin-path", plugin, status=1)
+    [failed] = [one for one in report["self_test"] if one["status"] == "failed"]
+    assert failed["device"] == "crash_in_driver"
+    assert "it crashed" in failed["message"]
+
+
+def test_a_selector_that_matches_nothing_is_a_problem_and_fails_the_self_test():
+    assert "no-such-card" in env("--json", VOXLOOM_DEVICE="no-such-card")["problems"][0]
+    env("--self-test", "--device=no-such-card", status=1)
+
+
 def test_python_adds_its_packages_and_settings_and_starts_no_driver(python, built):
     printed = python(
         """

@@ -21,6 +21,33 @@ Json settings_section(const std::vector<voxloom::Setting>& settings) {
   return list;
 }
 
+/// Why the selector of the settings picks no device, or nothing.
+std::string selector_failure(const std::vector<voxloom::Setting>& settings, const Survey& found,
+                             double timeout_seconds) {
+  const auto device = std::ranges::find(settings, "device", &voxloom::Setting::name);
+  if (device == settings.end() || device->value == "auto") {
+    return "";
+  }
+  const Answer answer = ask_child(timeout_seconds, [&](const Announce&) {
+    return Json(voxloom::Context(found.options).device(device->value).id());
+  });
+  return answer.failure;
+}
+
+Json self_test_section(const Survey& found, double timeout_seconds) {
+  Json verdicts = Json::array();
+  for (const Json& device : found.devices) {
+    verdicts.push_back(self_test(device.at("id"), found.options, timeout_seconds));
+  }
+  for (const std::string& backend : found.broken_backends) {
+    verdicts.push_back({{"device", backend},
+                        {"status", "failed"},
+                        {"seconds", 0.0},
+                        {"message", found.absent_backends.at(backend)}});
+  }
+  return verdicts;
+}
+
 }  // namespace
 
 ExitStatus env(const CommandLine& line) {
@@ -33,6 +60,10 @@ ExitStatus env(const CommandLine& line) {
   }
   if (!settings.empty()) {
     found = survey(line, paths_of(settings, "plugin_path"));
+  }
+  const std::string unselected = selector_failure(settings, found, line.timeout);
+  if (!unselected.empty()) {
+    found.problems.push_back("the device cannot be selected: " + unselected);
   }
   Json system = system_section();
   system["vector_target"] = found.vector_target;
@@ -52,12 +83,10 @@ ExitStatus env(const CommandLine& line) {
       {"problems", found.problems}};
   bool passed = true;
   if (line.self_test) {
-    Json& verdicts = report["self_test"] = Json::array();
-    passed = !found.devices.empty();
-    for (const Json& device : found.devices) {
-      verdicts.push_back(self_test(device.at("id"), found.options, line.timeout));
-      passed = passed && verdicts.back().at("status") == "passed";
-    }
+    const Json& verdicts = report["self_test"] = self_test_section(found, line.timeout);
+    passed =
+        unselected.empty() && !verdicts.empty() &&
+        std::ranges::all_of(verdicts, [](const Json& one) { return one.at("status") == "passed"; });
   }
   fmt::print("{}", line.json ? json_text(report) : outline_text(json_text(report)));
   return passed ? all_done : something_failed;

@@ -29,6 +29,8 @@ struct Survey {
   Json rejected = Json::array();
   Json devices = Json::array();
   Json absent_backends = Json::object();
+  /// Those of the absent backends whose driver crashes or hangs.
+  Words broken_backends{};
   std::set<std::string> libraries{};
   Words problems{};
 };

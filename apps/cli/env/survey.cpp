@@ -161,6 +161,7 @@ class Surveyor {
         timeout_, [&](const Announce&) { return describe_devices(Context(options_with({file}))); });
     if (!answer.failure.empty()) {
       for (const std::string& name : names) {
+        found_.broken_backends.push_back(name);
         found_.absent_backends[name] = fmt::format(
             "when its driver starts, {}; update or remove that driver, or select another device",
             answer.failure);
