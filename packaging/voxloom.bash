@@ -9,19 +9,36 @@ _voxloom_operations() {
   "$1" ops 2>/dev/null | cut -d ' ' -f 1
 }
 
+# Prints the words before the cursor, less the options of every command and their values.
+_voxloom_arguments() {
+  local word is_value=""
+  for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+    case "$is_value:$word" in
+      *:= | *:: | :-d | :--device | :--memory | :--threads | :--threading | :--plugin-path) is_value=yes ;;
+      yes:* | :-*) is_value="" ;;
+      *) printf '%s\n' "$word" ;;
+    esac
+  done
+}
+
 _voxloom() {
-  local program=$1 word=$2 before=$3 command=("${COMP_WORDS[1]}") choices=""
-  [[ ${command[0]} != plugin ]] || command+=("${COMP_WORDS[2]:-}")
-  case "$COMP_CWORD:${command[0]}:$before:$word" in
-    1:*) choices=$(_voxloom_commands "$program" "") ;;
-    2:plugin:*) choices=$(_voxloom_commands "$program" "plugin ") ;;
+  local program=$1 word=$2 before=$3 arguments command choices=""
+  mapfile -t arguments < <(_voxloom_arguments)
+  command=("${arguments[0]:-}")
+  [[ ${command[0]} != plugin ]] || command+=("${arguments[1]:-}")
+  # Bash makes three words of --device=cpu.
+  [[ $before != = ]] || before=${COMP_WORDS[COMP_CWORD - 2]}
+  case "${#arguments[@]}:${command[0]}:$before:$word" in
     *:--device:* | *:-d:*) choices="auto cpu gpu all cuda opencl vulkan" ;;
     *:--threading:*) choices="builtin tbb openmp" ;;
     *:--level:*) choices="stages instructions source" ;;
     *:--kind:*) choices="expression kernel reduction host format backend" ;;
     *:--language:*) choices="c c++" ;;
+    *:--memory:* | *:--threads:* | *:--plugin-path:*) ;;
+    0:*) choices=$(_voxloom_commands "$program" "") ;;
+    1:plugin:*) choices=$(_voxloom_commands "$program" "plugin ") ;;
     *:*:*:-*) choices=$("$program" "${command[@]}" --help 2>/dev/null | grep -oE '^  (-. \[ )?--[a-z-]+' | grep -oE -- '--[a-z-]+') ;;
-    2:apply:* | 2:ops:*) choices=$(_voxloom_operations "$program") ;;
+    1:apply:* | 1:ops:*) choices=$(_voxloom_operations "$program") ;;
   esac
   mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }

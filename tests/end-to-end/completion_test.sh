@@ -24,3 +24,8 @@ expect --kind plugin new --k
 expect "threshold_li threshold_local" apply threshold_l
 expect "cpu cuda" run --device c
 expect "" run plate
+expect run --device vulkan : 0 -q ru
+expect gaussian --device = cpu apply -q gau
+expect "--resume --report" -q run --re
+expect "cpu cuda" run --device = c
+expect "" --plugin-path p
