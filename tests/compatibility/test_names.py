@@ -5,7 +5,9 @@ import inspect
 import json
 import os
 import re
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import voxloom
@@ -51,6 +53,52 @@ def python_names(owner, value):
     return names
 
 
+def keys_in(value, owner, names):
+    """Those of an object, and of the objects in its lists; deeper objects hold users' names."""
+    if isinstance(value, list):
+        for each in value:
+            keys_in(each, owner, names)
+    elif isinstance(value, dict):
+        names[owner] = sorted({*names.get(owner, []), *value})
+        for key, member in value.items():
+            if isinstance(member, list):
+                keys_in(member, f"{owner}.{key}", names)
+
+
+def json_names():
+    names = {}
+    batch = Path(__file__).parent / "version-1" / "batch"
+    with tempfile.TemporaryDirectory() as folder:
+        pipeline = shutil.copytree(batch, Path(folder) / "batch") / "plate.yaml"
+        for command, *words in (
+            ("run", pipeline, "--profile"),
+            ("check", pipeline),
+            ("explain", pipeline),
+            ("bench", pipeline, "--repeat", "1"),
+            ("info", batch / "a1.npy"),
+            ("devices",),
+            ("ops",),
+            ("formats",),
+            ("plugin", "list"),
+        ):
+            text = printed(command, *words, "--json", "--quiet", "--device", "cpu")
+            keys_in(json.loads(text), f"json {command}", names)
+    report = json.loads(printed("env", "--json"))
+    names["json env"] = sorted(report)
+    names["settings"] = sorted({setting["name"] for setting in report["settings"]})
+    return names
+
+
+def format_names():
+    abilities = ("reads_images", "writes_images", "writes_tables")
+    return {
+        f"format {one['name']}": one["extensions"]
+        + [ability for ability in abilities if one[ability]]
+        + [f"{side}:{name}" for side in ("read", "write") for name in one[f"{side}_options"]]
+        for one in json.loads(printed("formats", "--json"))
+    }
+
+
 def public_names():
     """Each thing that has a name, with the names within it."""
     names = {}
@@ -69,7 +117,7 @@ def public_names():
     for module, prefix in ((voxloom, "python "), (voxloom.cluster, "python cluster.")):
         for name in module.__all__:
             names |= python_names(prefix + name, getattr(module, name))
-    return names
+    return names | format_names() | json_names()
 
 
 def test_no_name_of_version_1_is_gone():
