@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Voxloom VERSION 0.1.0 LANGUAGES C CXX
+project(Voxloom VERSION 1.0.0 LANGUAGES C CXX
   DESCRIPTION "Microscopy and medical image processing on the CPU and on GPUs")
 
 option(VOXLOOM_TESTS "Build the tests" OFF)

@@ -129,6 +129,13 @@ def test_no_name_of_version_1_is_gone():
         assert set(names.split()) <= set(current[owner]), owner
 
 
+def test_the_command_and_the_package_state_one_version():
+    project = (Path(__file__).parents[2] / "pyproject.toml").read_text()
+    assert f'\nversion = "{voxloom.__version__}"' in project
+    assert printed("--version").split() == ["voxloom", voxloom.__version__]
+    assert int(voxloom.__version__.split(".")[0]) >= 1
+
+
 if __name__ == "__main__":
     for owner, names in public_names().items():
         print(f"{owner}:", *names)
