@@ -8,6 +8,7 @@
 #include "api/settings.hpp"
 #include "batch/batch.hpp"
 #include "image/info.hpp"
+#include "io/numbering.hpp"
 
 namespace voxloom {
 namespace {
@@ -20,6 +21,12 @@ void check_input_names(const PipelineFile& file, const Names& names) {
       fail(Kind::usage, "the pipeline has no input '{}'{}", name,
            suggestion(name, names_of(file.inputs)));
     }
+  }
+}
+
+void check_output_name(const std::filesystem::path& file) {
+  if (const std::string fault = fault_in_output_name(file); !fault.empty()) {
+    fail(Kind::usage, "cannot write {}: {}", file.string(), fault);
   }
 }
 
@@ -108,6 +115,7 @@ Image Context::read(const std::filesystem::path& file) const {
 
 void Context::write(const Value& value, const std::filesystem::path& file) const {
   at_boundary([&] {
+    check_output_name(file);
     Symbol symbol{.kind = VX_VALUE_TABLE};
     Outcome outcome;
     if (const auto* image = std::get_if<Image>(&value)) {
@@ -124,6 +132,7 @@ void Context::write(const Value& value, const std::filesystem::path& file) const
 
 void Context::convert(const std::filesystem::path& from, const std::filesystem::path& to) const {
   at_boundary([&] {
+    check_output_name(to);
     if (identity_of(from) == identity_of(to)) {
       fail(Kind::usage, "writing {} would overwrite the input", to.string());
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/numbering.hpp"
 #include "io/source_files.hpp"
 
 namespace voxloom::host {
@@ -60,6 +61,9 @@ std::vector<Target> find_targets(const PipelineFile& file, const StepList& steps
   std::vector<Target> targets;
   for (const FileBinding& binding : file.outputs) {
     const Pattern pattern = pattern_of(binding, 'o');
+    if (const std::string fault = fault_in_output_name(binding.path.text); !fault.empty()) {
+      fail_at(binding.path.position, "{}", fault);
+    }
     check_wildcards(binding, pattern, items);
     const bool gathers =
         !is_image(binding.name, steps) && pattern.wildcards().empty() && !items.keys.empty();

@@ -6,6 +6,7 @@
 
 #include "diagnostics/errors.hpp"
 #include "diagnostics/wording.hpp"
+#include "io/file_name.hpp"
 
 namespace voxloom::host {
 namespace {
@@ -68,6 +69,19 @@ std::optional<NumberField> number_field(std::string_view name) {
     }
   }
   return std::nullopt;
+}
+
+std::string fault_in_output_name(const std::string& typed) {
+  const fs::path path = typed.substr(0, start_of_options(typed));
+  const std::string name = (path.has_filename() ? path : path.parent_path()).filename();
+  const std::optional<NumberField> field = number_field(name);
+  if (!field) {
+    return "";
+  }
+  return fmt::format(
+      "'{}' in an output's name stands for a numbered sequence, and those are read but not "
+      "written; name one file, such as a TIFF stack",
+      name.substr(field->start, field->length));
 }
 
 Paths files_numbered_like(const fs::path& pattern) {

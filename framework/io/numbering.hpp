@@ -15,6 +15,10 @@ struct NumberField {
 /// The first "%d" or "%03d" in a name. Either stands for any run of digits.
 std::optional<NumberField> number_field(std::string_view name);
 
+/// Why an output cannot have this name, or nothing. The name is as the user typed it, since what a
+/// wildcard brings in is literal.
+std::string fault_in_output_name(const std::string& typed);
+
 /// The files that a path with a number field stands for, in no order.
 Paths files_numbered_like(const std::filesystem::path& pattern);
 

@@ -91,7 +91,8 @@ TEST_F(Names, OptionsAreCheckedAgainstTheFormat) {
 }
 
 TEST_F(Names, ThatOnlyLookLikeOptionsOrSequencesAreFiles) {
-  add_image("10%dmso #t=1_A1.npy", 3);
+  add_image("plain.npy", 3);
+  std::filesystem::rename(folder_ / "plain.npy", folder_ / "10%dmso #t=1_A1.npy");
   const auto report = run("a: '10%dmso #t=1_{well}.npy', b: '*_A1.npy'", "sum: 'out/{stem}.npy'");
   EXPECT_THAT(statuses(report), ElementsAre(Status::done));
   EXPECT_EQ(first_value("out/10%dmso #t=1_A1.npy"), 6);

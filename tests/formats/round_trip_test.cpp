@@ -225,7 +225,8 @@ TEST_F(BadFile, WhatAFormatCannotHoldIsRefusedWithAWayOut) {
               AllOf(HasSubstr(".nii"), Not(HasSubstr(" .hdr"))));
   EXPECT_THAT(refusal(sample({PixelType::uint8, {5, 7}}), "a.tif#compression=gzip"),
               HasSubstr("none, deflate, zstd, lzw"));
-  EXPECT_THAT(refusal(sample({PixelType::uint8, {5, 7}}), "5%d.mhd"), HasSubstr("plainer"));
+  EXPECT_THAT(refusal(sample({PixelType::uint8, {5, 7}}), "5%.mhd"), HasSubstr("plainer"));
+  EXPECT_THAT(refusal(sample({PixelType::uint8, {5, 7}}), "z%d.tif"), HasSubstr("sequence"));
   EXPECT_THAT(folder.contents(), IsEmpty());
 }
 
