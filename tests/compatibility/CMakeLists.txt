@@ -2,12 +2,16 @@
 set(frozen ${CMAKE_CURRENT_SOURCE_DIR}/version-1)
 set(kernel_files KERNELS ${frozen}/plugins/slope.kernel)
 set(reduction_files KERNELS ${frozen}/plugins/count.kernel)
-foreach(kind expression format host kernel reduction)
+set(backend_files TEXTS ${frozen}/plugins/prelude.inc LIBRARIES ${CMAKE_DL_LIBS})
+# It compiles each kernel with the system's compiler, so the whole catalogue would take minutes.
+set(backend_checks --only ": gaussian" --only ": threshold_otsu")
+foreach(kind backend expression format host kernel reduction)
   set(target version_1_${kind})
   voxloom_add_plugin(${target} FOLDER ${CMAKE_CURRENT_BINARY_DIR}/${target}
     SOURCES ${frozen}/plugins/${kind}.c ${${kind}_files})
   target_include_directories(${target} BEFORE PRIVATE ${frozen}/include)
-  add_test(NAME ${target} COMMAND voxloom_cli plugin check $<TARGET_FILE:${target}> --timeout 600)
+  add_test(NAME ${target} COMMAND voxloom_cli plugin check $<TARGET_FILE:${target}> --timeout 600
+    ${${kind}_checks})
   set_tests_properties(${target} PROPERTIES TIMEOUT 3000
     ENVIRONMENT VOXLOOM_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
 endforeach()
