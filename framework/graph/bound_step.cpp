@@ -5,6 +5,26 @@
 #include "image/info.hpp"
 
 namespace voxloom::host {
+namespace {
+
+/// The largest volumes of electron microscopy have about 2^50.
+constexpr double most_voxels_of_result = 0x1p52;
+
+void refuse_absurd_size(const Step& step, const vx_image_info& result) {
+  double voxels = 1;
+  for (const int64_t length : result.shape) {
+    voxels *= static_cast<double>(length);
+  }
+  if (voxels > most_voxels_of_result) {
+    fail_at(step.position,
+            "{} would make an image of {:.3g} voxels, with {} along x, y and z, and the limit is "
+            "{:.2g}; check its parameters and their units",
+            step.operation->name, voxels, fmt::join(result.shape, result.shape + 3, " x "),
+            most_voxels_of_result);
+  }
+}
+
+}  // namespace
 
 BoundStep::BoundStep(Step step, std::vector<vx_image_info> inputs, const vx_image_info& grid,
                      Services& services)
@@ -35,6 +55,7 @@ void BoundStep::infer(const vx_image_info& first_guess) {
     call([&](const vx_sink* sink) { return function(&abi_, list.data(), sink); });
   }
   for (vx_image_info& output : outputs_) {
+    refuse_absurd_size(step_, output);
     if (const std::string fault = fault_in(output); !fault.empty()) {
       fail_at(step_.position, "{} would make no valid image: {}", operation().name, fault);
     }

@@ -113,7 +113,7 @@ PAST = {
     "radius": (lambda: steps("{op: dilate, radius: 1e9}"), "at most 16384"),
     "sigma": (lambda: steps("{op: gaussian, sigma: 1e9}"), "at most 4096"),
     "window": (lambda: steps("{op: median, radius: 16384}"), "at most 67108864"),
-    "voxels": (lambda: steps("{op: pad, after: 1e9}"), "more than any memory holds"),
+    "voxels": (lambda: steps("{op: pad, after: 1e9}"), "the limit is 4.5e+15"),
 }
 
 WITHIN = {
@@ -140,6 +140,19 @@ def test_past_a_limit(voxloom, name):
 @pytest.mark.parametrize("name", WITHIN)
 def test_within_the_limits(voxloom, name):
     assert voxloom.check(WITHIN[name](), 0) == ""
+
+
+def test_a_result_of_absurd_size(voxloom):
+    np.save(voxloom.folder / "v.npy", np.ones((4, 4, 4), "float32"))
+    errors = voxloom.call(2, "apply", "resample", "v.npy", "o.zarr", "spacing=0.00001")
+    assert "400000 x 400000 x 400000" in errors and "units" in errors
+    assert sorted(path.name for path in voxloom.folder.iterdir()) == ["a.npy", "v.npy"]
+
+
+def test_a_result_far_larger_than_the_disk(voxloom):
+    np.save(voxloom.folder / "v.npy", np.ones((4, 4, 4), "float32"))
+    text = "inputs: {v: v.npy}\nsteps: [{id: r, op: resample, spacing: %g}]\noutputs: {r: o.zarr}"
+    assert voxloom.check(text % 0.00004, 0) == ""  # 10^15 voxels
 
 
 def test_a_long_chain_of_filters_goes_by_tiles(voxloom):
