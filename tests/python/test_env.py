@@ -55,6 +55,35 @@ def test_wrong_settings_are_reported(name, value):
     assert value in report["problems"][0]
 
 
+def test_wrong_settings_hide_neither_devices_nor_plugins(tmp_path, monkeypatch):
+    (tmp_path / "broken.so").write_text("not a library")
+    (tmp_path / ".voxloom.yaml").write_text("devise: cpu")
+    (tmp_path / "voxloom").mkdir()
+    (tmp_path / "voxloom" / "settings.yaml").write_text("[]")
+    monkeypatch.chdir(tmp_path)
+    report = env(
+        "--json",
+        VOXLOOM_THREADS="many",
+        VOXLOOM_MASK_FEATURES="float8",
+        VOXLOOM_MEMORY="64M",
+        VOXLOOM_PLUGIN_PATH=tmp_path,
+        XDG_CONFIG_HOME=tmp_path,
+    )
+    for word, problem in zip(
+        ("many", "float8", "devise", "settings.yaml"), report["problems"], strict=True
+    ):
+        assert word in problem
+    assert report["devices"][0]["id"] == "cpu"
+    assert [one["file"] for one in report["rejected_plugins"]] == [str(tmp_path / "broken.so")]
+    assert {"name": "memory", "value": "64.0 MiB", "origin": "VOXLOOM_MEMORY"} in report["settings"]
+    assert report["variables"]["VOXLOOM_THREADS"] == "many"
+
+
+def test_a_wrong_setting_fails_the_self_test():
+    report = env("--json", "--self-test", status=1, VOXLOOM_MEMORY="lots")
+    assert report["self_test"][0]["status"] == "passed"
+
+
 def test_plugins_and_drivers_that_crash_or_hang_are_named(built):
     report = env("--json", "--timeout=4", VOXLOOM_PLUGIN_PATH=built / "faulty")
     rejected = {os.path.basename(one["file"]): one["reason"] for one in report["rejected_plugins"]}

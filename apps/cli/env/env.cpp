@@ -50,42 +50,37 @@ Json self_test_section(const Survey& found, double timeout_seconds) {
 
 }  // namespace
 
-ExitStatus env(const CommandLine& line) {
-  std::vector<voxloom::Setting> settings;
-  Survey found;
-  try {
-    settings = voxloom::effective_settings(line.options);
-  } catch (const voxloom::Error& error) {
-    found.problems = {fmt::format("nothing can run with these settings: {}", error.what())};
-  }
-  if (!settings.empty()) {
-    found = survey(line, paths_of(settings, "plugin_path"));
-  }
+ExitStatus env(const CommandLine& given) {
+  const Json variables = variables_section();
+  CommandLine line = given;
+  const Words wrong = set_aside_wrong_settings(line.options, line.timeout);
+  const std::vector<voxloom::Setting> settings = voxloom::effective_settings(line.options);
+  Survey found = survey(line, paths_of(settings, "plugin_path"));
+  found.problems.insert(found.problems.begin(), wrong.begin(), wrong.end());
   const std::string unselected = selector_failure(settings, found, line.timeout);
   if (!unselected.empty()) {
     found.problems.push_back("the device cannot be selected: " + unselected);
   }
   Json system = system_section();
   system["vector_target"] = found.vector_target;
-  Json report = {
-      {"voxloom", build_section()},
-      {"system", system},
-      {"limits", limits_section()},
-      {"threading", found.threading},
-      {"libraries", libraries_section(found.libraries, line.timeout)},
-      {"devices", found.devices},
-      {"absent_backends", found.absent_backends},
-      {"plugins", found.loaded},
-      {"rejected_plugins", found.rejected},
-      {"cache", settings.empty() ? Json() : cache_section(paths_of(settings, "cache_dir").front())},
-      {"settings", settings_section(settings)},
-      {"variables", variables_section()},
-      {"problems", found.problems}};
+  Json report = {{"voxloom", build_section()},
+                 {"system", system},
+                 {"limits", limits_section()},
+                 {"threading", found.threading},
+                 {"libraries", libraries_section(found.libraries, line.timeout)},
+                 {"devices", found.devices},
+                 {"absent_backends", found.absent_backends},
+                 {"plugins", found.loaded},
+                 {"rejected_plugins", found.rejected},
+                 {"cache", cache_section(paths_of(settings, "cache_dir").front())},
+                 {"settings", settings_section(settings)},
+                 {"variables", variables},
+                 {"problems", found.problems}};
   bool passed = true;
   if (line.self_test) {
     const Json& verdicts = report["self_test"] = self_test_section(found, line.timeout);
     passed =
-        unselected.empty() && !verdicts.empty() &&
+        wrong.empty() && unselected.empty() && !verdicts.empty() &&
         std::ranges::all_of(verdicts, [](const Json& one) { return one.at("status") == "passed"; });
   }
   fmt::print("{}", line.json ? json_text(report) : outline_text(json_text(report)));

@@ -19,6 +19,10 @@ Json libraries_section(const std::set<std::string>& loaded, double timeout_secon
 /// The versioned file names of this process's shared libraries.
 Words loaded_libraries();
 
+/// Takes each option, variable or settings file with which nothing can run out of `options` and
+/// this process's environment, and says why.
+Words set_aside_wrong_settings(voxloom::Options& options, double timeout_seconds);
+
 /// What is learnt by loading the plugins and starting the backends.
 struct Survey {
   /// The command's own, with only the plugins that do no harm when they load.
