@@ -7,6 +7,7 @@
 #endif
 
 #include "command_line.hpp"
+#include "restart.hpp"
 
 namespace cli {
 namespace {
@@ -86,8 +87,13 @@ ExitStatus dispatch(Words words) {
   if (!line) {
     return all_done;
   }
-  return command->run != nullptr ? command->run(*line, voxloom::Context(line->options))
-                                 : command->run_alone(*line);
+  if (command->run == nullptr) {
+    return command->run_alone(*line);
+  }
+  // A plugin that calls exit(0) must not pass for success. Without a journal, nothing restarts.
+  return with_restarts([&](const std::filesystem::path&) {
+    return command->run(*line, voxloom::Context(line->options));
+  });
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ endforeach()
 
 voxloom_add_plugin(python_third_party SOURCES third_party.cpp
   FOLDER ${CMAKE_CURRENT_BINARY_DIR}/third_party)
-foreach(fault crash_on_load hang_on_load crash_in_driver hang_in_driver)
+foreach(fault crash_on_load exit_on_load hang_on_load crash_in_driver hang_in_driver)
   voxloom_add_plugin(${fault} NO_MANIFEST SOURCES faulty.cpp FOLDER ${CMAKE_CURRENT_BINARY_DIR}/faulty)
   target_compile_definitions(${fault} PRIVATE FAULT="${fault}")
 endforeach()

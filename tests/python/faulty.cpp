@@ -1,4 +1,4 @@
-// A backend that crashes or hangs, when it loads or when its driver starts, as FAULT says.
+// A backend that crashes, exits or hangs, when it loads or when its driver starts, as FAULT says.
 #include <cstdlib>
 #include <string_view>
 
@@ -13,6 +13,9 @@ void fail_if(std::string_view moment) {
   while (fault.ends_with(moment)) {
     if (fault.starts_with("crash")) {
       std::abort();
+    }
+    if (fault.starts_with("exit")) {
+      std::exit(0);
     }
     pause();
   }

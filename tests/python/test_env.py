@@ -88,6 +88,7 @@ def test_plugins_and_drivers_that_crash_or_hang_are_named(built):
     report = env("--json", "--timeout=4", VOXLOOM_PLUGIN_PATH=built / "faulty")
     rejected = {os.path.basename(one["file"]): one["reason"] for one in report["rejected_plugins"]}
     assert rejected["crash_on_load.so"] == "it crashed: Aborted"
+    assert rejected["exit_on_load.so"] == "it ended the process, with status 0"
     assert rejected["hang_on_load.so"] == "it hangs: no answer in 4 s"
     assert "it crashed" in report["absent_backends"]["crash_in_driver"]
     assert "it hangs" in report["absent_backends"]["hang_in_driver"]

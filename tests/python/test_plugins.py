@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 
@@ -87,3 +88,15 @@ def test_stubs_let_mypy_check_calls(search_path, tmp_path):
     )
     places = [line.split(": ")[0] for line in checked.stdout.splitlines() if ": error" in line]
     assert places == ["use.py:5", "use.py:6"], checked.stdout
+
+
+@pytest.mark.parametrize(
+    "words", ["convert a.npy b.npy", "apply abs a.npy b.npy", "info a.npy", "devices", "ops"]
+)
+def test_a_plugin_that_exits_as_it_loads_fails_the_command(built, tmp_path, words):
+    np.save(tmp_path / "a.npy", np.ones((3, 4), "uint8"))
+    plugin = built / "faulty" / "exit_on_load.so"
+    command = [os.environ["VOXLOOM"], *words.split(), "--plugin-path", plugin]
+    ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert ended.returncode == 1
+    assert "a plugin exited with status 0" in ended.stderr
