@@ -166,6 +166,34 @@ TEST_P(Backends, StridedCopiesWorkInEveryDirection) {
   EXPECT_THAT(result.words, testing::ElementsAreArray(expected));
 }
 
+TEST_P(Backends, CopiesOfManyRowsWorkAtEveryAlignment) {
+  vx_queue* queue = new_queue();
+  const Buffer pinned = new_buffer(VX_MEMORY_PINNED);
+  const Buffer result = new_buffer(VX_MEMORY_PINNED);
+  const Buffer source = new_buffer(VX_MEMORY_DEVICE);
+  const Buffer target = new_buffer(VX_MEMORY_DEVICE);
+  const auto bytes_of = [](const Buffer& buffer) {
+    return std::span(reinterpret_cast<uint8_t*>(buffer.words.data()), buffer_bytes);
+  };
+  std::ranges::generate(bytes_of(pinned), [next = 0]() mutable { return ++next % 251; });
+  copy_all(queue, pinned, source);
+  for (const uint64_t unit : {1, 2, 4}) {
+    const vx_copy copy = {
+        sizeof(vx_copy), source.handle,           target.handle,           unit,
+        3 * unit,        {35 * unit, 490 * unit}, {34 * unit, 510 * unit}, {33 * unit, 13, 2}};
+    abi->fill(queue, target.handle, 0, buffer_bytes, 0, &strict);
+    abi->copy(queue, &copy, &strict);
+    copy_all(queue, target, result);
+    finish(queue);
+    std::vector<uint8_t> expected(buffer_bytes);
+    for (uint64_t row = 0; row < 26; ++row) {
+      std::copy_n(&bytes_of(pinned)[(1 + row / 13 * 490 + row % 13 * 35) * unit], 33 * unit,
+                  &expected[(3 + row / 13 * 510 + row % 13 * 34) * unit]);
+    }
+    EXPECT_TRUE(std::ranges::equal(bytes_of(result), expected)) << unit;
+  }
+}
+
 TEST_P(Backends, AQueueFollowsAnotherAtAnyBufferOffset) {
   vx_queue* worker = new_queue();
   vx_queue* reader = new_queue();

@@ -80,3 +80,23 @@ uint32_t vx_device::push_bytes() const {
 vx_device::NativeQueue& vx_device::next_queue() {
   return queues_[queues_taken_++ % queues_.size()];
 }
+
+vulkan::Owned<VkPipeline> vx_device::new_pipeline(const char* action,
+                                                  std::span<const uint32_t> spirv,
+                                                  VkPipelineCache cache) const {
+  const auto module = create(action, api.vkCreateShaderModule, api.vkDestroyShaderModule,
+                             {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                              .codeSize = spirv.size_bytes(),
+                              .pCode = spirv.data()});
+  const VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = module.get(),
+                .pName = "main"},
+      .layout = pipeline_layout()};
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  vulkan::check(api.vkCreateComputePipelines(handle(), cache, 1, &info, nullptr, &pipeline),
+                action);
+  return {handle(), pipeline, api.vkDestroyPipeline};
+}

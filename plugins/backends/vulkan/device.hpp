@@ -4,6 +4,7 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <span>
 
 #include "driver.hpp"
 
@@ -25,6 +26,10 @@ struct vx_device {
   [[nodiscard]] uint32_t push_bytes() const;
   /// Hands out the driver's queues in turn.
   NativeQueue& next_queue();
+  /// `cache` may be null.
+  [[nodiscard]] vulkan::Owned<VkPipeline> new_pipeline(const char* action,
+                                                       std::span<const uint32_t> spirv,
+                                                       VkPipelineCache cache) const;
 
   template <class Info, class Handle>
   vulkan::Owned<Handle> create(const char* action,

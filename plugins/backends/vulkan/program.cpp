@@ -59,26 +59,11 @@ void vx_program::build_pipeline(std::string_view cache_data) {
   const vulkan::Api& api = device_.api;
   const std::string action =
       vx::text("compile the kernel ", name_, " for ", device_.adapter.info.name);
-  const auto module =
-      device_.create(action.c_str(), api.vkCreateShaderModule, api.vkDestroyShaderModule,
-                     {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                      .codeSize = spirv_.size() * sizeof(uint32_t),
-                      .pCode = spirv_.data()});
   cache_ = device_.create(action.c_str(), api.vkCreatePipelineCache, api.vkDestroyPipelineCache,
                           {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
                            .initialDataSize = cache_data.size(),
                            .pInitialData = cache_data.data()});
-  const VkComputePipelineCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                .module = module.get(),
-                .pName = "main"},
-      .layout = device_.pipeline_layout()};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  check(api.vkCreateComputePipelines(device_.handle(), cache_.get(), 1, &info, nullptr, &pipeline),
-        action.c_str());
-  pipeline_ = {device_.handle(), pipeline, api.vkDestroyPipeline};
+  pipeline_ = device_.new_pipeline(action.c_str(), spirv_, cache_.get());
 }
 
 void vx_program::save(const vx_bytes_sink* sink) const {

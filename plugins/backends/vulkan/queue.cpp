@@ -1,5 +1,6 @@
 #include "queue.hpp"
 
+#include <algorithm>
 #include <chrono>
 
 using vulkan::Batch;
@@ -74,12 +75,17 @@ Batch& vx_queue::batch() {
 }
 
 void vx_queue::copy(const vx_copy& copy) {
-  const std::vector<VkBufferCopy> regions = regions_of(copy);
-  if (!regions.empty() && copy.extent[0] > 0) {
-    device_.api.vkCmdCopyBuffer(batch().next_command(), copy.source->handle(),
-                                copy.target->handle(), static_cast<uint32_t>(regions.size()),
-                                regions.data());
+  if (std::ranges::count(copy.extent, 0) > 0) {
+    return;
   }
+  if (vulkan::BoxCopier::suits(copy)) {
+    const auto& copier = box_copier_ ? *box_copier_ : box_copier_.emplace(device_);
+    copier.record(batch().next_command(), copy);
+    return;
+  }
+  const std::vector<VkBufferCopy> regions = regions_of(copy);
+  device_.api.vkCmdCopyBuffer(batch().next_command(), copy.source->handle(), copy.target->handle(),
+                              static_cast<uint32_t>(regions.size()), regions.data());
 }
 
 void vx_queue::fill(const vx_buffer& buffer, uint64_t offset, uint64_t bytes, uint32_t word) {

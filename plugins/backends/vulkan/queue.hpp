@@ -2,6 +2,7 @@
 #pragma once
 
 #include "batch.hpp"
+#include "box_copier.hpp"
 #include "loop_guard.hpp"
 
 struct vx_event {
@@ -43,6 +44,7 @@ struct vx_queue {
   vx_device::NativeQueue& native_;
   vulkan::Owned<VkSemaphore> timeline_;
   std::optional<vulkan::LoopGuard> loop_guard_;
+  std::optional<vulkan::BoxCopier> box_copier_;
   uint64_t last_number_ = 0;
   std::shared_ptr<vulkan::Batch> open_;
   /// Oldest first.
