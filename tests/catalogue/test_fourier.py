@@ -49,6 +49,11 @@ def test_fft(voxloom, shape):
     check_fft(voxloom, noise(shape, low=-200))
 
 
+@pytest.mark.parametrize("shape", [(6, 15, 20), (2, 270, 25), (1250, 3), (3, 3125), (3, 2187)])
+def test_fft_with_each_pair_of_radices_and_up_to_five_sweeps(voxloom, shape):
+    check_fft(voxloom, noise(shape, low=-200))
+
+
 def test_fft_in_double_precision(voxloom):
     check_fft(voxloom, noise((19, 24), float, low=-200))
 

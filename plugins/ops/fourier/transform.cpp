@@ -3,11 +3,9 @@
 #include <bit>
 #include <numbers>
 
-#include <voxloom/sdk/passes.hpp>
-
 #include "butterflies.kernel.h"
 #include "modulate.kernel.h"
-#include "whole_lines.kernel.h"
+#include "whole_lines.hpp"
 
 namespace fourier {
 namespace {
@@ -52,34 +50,6 @@ Field line_of(const vx::Call& call, int64_t length, double magnitude, const Turn
   return line;
 }
 
-/// False if a line is too long for that.
-bool in_shared_memory(const vx::Call& call, const Field& field, int axis, int64_t lines,
-                      const Field& roots) {
-  const int64_t length = field.shape[axis];
-  // Some drivers keep a little shared memory for themselves.
-  const int64_t bytes = std::min<int64_t>(call.device().shared_memory - 256, 40 << 10);
-  const int64_t half = bytes / 4 / vx::type_bytes(call.output().type);
-  const int64_t room = half / 33 * 32 / length;
-  if (room == 0) {
-    return false;
-  }
-  const int64_t threads = std::bit_floor(std::min(256U, call.device().largest_group));
-  const int64_t lane_bits = std::bit_width<uint64_t>(std::min(room, threads)) - 1;
-  call.launch(whole_lines_kernel,
-              vx::group_grid(vx::divide_up(lines, int64_t{1} << lane_bits), threads),
-              {{"Real", vx::type(call.output().type)},
-               {"BOTH_HALVES", 2 * half},
-               {"line_count", lines},
-               {"lane_bits", lane_bits},
-               {"stride", stride_of(field.shape, axis)},
-               {"points", length},
-               {"root_reals", roots.reals},
-               {"root_imaginaries", roots.imaginaries},
-               {"reals", field.reals},
-               {"imaginaries", field.imaginaries}});
-  return true;
-}
-
 /// Lines past the first `filled_lines` are zero.
 void by_radices(const vx::Call& call, Field& field, int axis, int64_t filled_lines = INT64_MAX) {
   const int64_t length = field.shape[axis];
@@ -90,7 +60,7 @@ void by_radices(const vx::Call& call, Field& field, int axis, int64_t filled_lin
     transform_on_host(call, field, axis, lines, radices, roots);
     return;
   }
-  if (fast_length(length) == length && in_shared_memory(call, field, axis, lines, roots)) {
+  if (fast_length(length) == length && transform_whole_lines(call, field, axis, lines, roots)) {
     return;
   }
   Field other = new_field(call, field.shape);
