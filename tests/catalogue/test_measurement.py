@@ -143,8 +143,23 @@ def test_surface_distance(voxloom, shape):
     )
 
 
-def test_one_image_overlaps_each_channel_of_another(cpu):
-    a, b = noise(SHAPES[1], np.uint8, 0, 3), noise((2, *SHAPES[1]), np.int64, 0, 3, seed=1)
+@whole_and_tiled
+def test_overlap_of_bytes(voxloom, memory):
+    ids = np.uint8([0, 1, 7, 200, 255])
+    a, b = ids[noise(SHAPES[1], int, 0, 4)], ids[noise(SHAPES[1], int, 0, 5, seed=1)]
+    b[b == 7] = 0
+    assert_columns(
+        voxloom.table({"op": "overlap"}, a=a, b=b, memory=memory),
+        label=ids[1:],
+        voxels_a=[np.sum(a == label) for label in ids[1:]],
+        voxels_b=[np.sum(b == label) for label in ids[1:]],
+        voxels_both=[np.sum((a == label) & (b == label)) for label in ids[1:]],
+    )
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int64])
+def test_one_image_overlaps_each_channel_of_another(cpu, dtype):
+    a, b = noise(SHAPES[1], np.uint8, 0, 3), noise((2, *SHAPES[1]), dtype, 0, 3, seed=1)
     rows = [(channel, label) for channel in (0, 1) for label in (1, 2)]
     assert_columns(
         cpu.table({"op": "overlap"}, a=a, b=b),
