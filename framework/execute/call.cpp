@@ -133,11 +133,11 @@ class Call {
   }
 
   void set_table(uint32_t output, const vx_table* table) {
-    summary(output, VX_VALUE_TABLE).table = copy_of(table);
+    summary(output, VX_VALUE_TABLE).table = copy_of(table, host());
   }
 
   void evaluate(const vx_table* table, double* values) {
-    evaluate_formula(step_, copy_of(table), values, tile_.lane);
+    evaluate_formula(step_, copy_of(table, host()), values, tile_.lane);
   }
 
   const BoundStep& step_;

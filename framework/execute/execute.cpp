@@ -77,8 +77,14 @@ std::vector<Outcome> execute(const Plan& plan, GivenStores given, const RunSetti
   }
   std::vector<Outcome> outcomes;
   outcomes.reserve(plan.graph.outputs.size());
+  std::map<ValueId, int> uses;
   for (const GraphOutput& output : plan.graph.outputs) {
-    outcomes.push_back(outcome_of(output.symbol, values[output.symbol.value]));
+    ++uses[output.symbol.value];
+  }
+  for (const GraphOutput& output : plan.graph.outputs) {
+    RunValue& value = values[output.symbol.value];
+    const bool is_last = --uses[output.symbol.value] == 0;
+    outcomes.push_back(outcome_of(output.symbol, is_last ? std::move(value) : RunValue(value)));
   }
   return outcomes;
 }

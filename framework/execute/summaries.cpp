@@ -73,9 +73,9 @@ void keep_summaries(Values& values, const Stage& stage,
   }
 }
 
-Outcome outcome_of(const Symbol& symbol, const RunValue& value) {
+Outcome outcome_of(const Symbol& symbol, RunValue value) {
   if (symbol.kind != VX_VALUE_SCALAR) {
-    return {value.stores.empty() ? nullptr : value.stores.front(), value.table};
+    return {value.stores.empty() ? nullptr : value.stores.front(), std::move(value.table)};
   }
   TableStack stack;
   for (size_t index = 0; index < value.numbers.size(); ++index) {

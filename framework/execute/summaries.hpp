@@ -29,6 +29,6 @@ class StateMerger {
 void keep_summaries(Values& values, const Stage& stage,
                     const std::function<std::vector<Summary>(int64_t volume)>& summaries_of);
 
-Outcome outcome_of(const Symbol& symbol, const RunValue& value);
+Outcome outcome_of(const Symbol& symbol, RunValue value);
 
 }  // namespace voxloom::host

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include <voxloom/sdk/abi_struct.hpp>
+#include <voxloom/sdk/parallel.hpp>
 
 #include "diagnostics/errors.hpp"
 #include "plugin/descriptors.hpp"
@@ -17,18 +18,24 @@ void pad(Table::Texts& values, size_t rows) { values.resize(rows); }
 
 }  // namespace
 
-Table copy_of(const vx_table* table) {
+Table copy_of(const vx_table* table, const vx_host* host) {
   const vx_table abi = vx::widened(table);
-  Columns columns;
-  for (const vx_column* foreign : vx::entries(abi.columns)) {
-    const vx_column column = vx::widened(foreign);
-    const std::string name = text_or_empty(column.name);
-    if (column.texts != nullptr) {
-      columns.push_back({name, Table::Texts(column.texts, column.texts + abi.row_count)});
-    } else {
-      columns.push_back({name, Table::Numbers(column.numbers, column.numbers + abi.row_count)});
+  const auto foreign = vx::entries(abi.columns);
+  Columns columns(foreign.size());
+  const auto copy_columns = [&](int64_t first, int64_t last, int) {
+    for (int64_t index = first; index < last; ++index) {
+      const vx_column column = vx::widened(foreign[index]);
+      columns[index].name = text_or_empty(column.name);
+      if (column.texts != nullptr) {
+        columns[index].values = Table::Texts(column.texts, column.texts + abi.row_count);
+      } else {
+        columns[index].values = Table::Numbers(column.numbers, column.numbers + abi.row_count);
+      }
     }
-  }
+  };
+  constexpr int64_t cells_per_task = 1 << 17;
+  vx::parallel_ranges(host, std::ssize(columns), cells_per_task / (abi.row_count + 1) + 1,
+                      copy_columns);
   return Table(std::move(columns));
 }
 

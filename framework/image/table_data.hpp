@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include <voxloom/abi/host.h>
 #include <voxloom/abi/table.h>
 #include <voxloom/table.hpp>
 
@@ -10,7 +11,7 @@ namespace voxloom::host {
 
 using Columns = std::vector<Table::Column>;
 
-Table copy_of(const vx_table* table);
+Table copy_of(const vx_table* table, const vx_host* host);
 
 /// Lends a table, which must outlive it, to a plugin.
 class TableView {
