@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <string>
 
 #include <voxloom/abi/program.h>
 
@@ -18,6 +19,8 @@ struct Buffer {
   std::byte* data = nullptr;
   int64_t bytes = 0;
   std::shared_ptr<const void> owner{};
+  /// Unless empty, the bytes that it holds. Whoever writes to it empties this.
+  mutable std::string contents{};
 };
 
 using BufferPointer = std::shared_ptr<const Buffer>;

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include <voxloom/abi/program.h>
@@ -18,22 +19,29 @@ class BufferPool {
     vx_buffer* handle = nullptr;
     void* data = nullptr;
     int64_t bytes = 0;
+    /// As in Buffer.
+    std::string contents{};
   };
 
   /// Idle blocks are kept while all blocks together stay within `limit`.
   explicit BufferPool(int64_t limit) : limit_(limit) {}
 
   void set_limit(int64_t limit) { limit_ = limit; }
-  /// The smallest idle block that holds `bytes` without wasting much.
+  /// The smallest idle block that holds `bytes` without wasting much. One with known contents is
+  /// spared while there is room for a new one.
   std::optional<Block> take(int64_t bytes);
+  std::optional<Block> take_holding(std::string_view contents);
   /// The idle blocks to free before a new one of `bytes` is made.
   std::vector<Block> make_room(int64_t bytes);
   /// Counts a new block as in use.
   void add(const Block& block);
-  void give_back(const Block& block);
+  void give_back(Block block);
   std::vector<Block> take_all_idle();
 
  private:
+  std::optional<Block> remove(std::vector<Block>::iterator block);
+  [[nodiscard]] bool has_room_for(int64_t bytes) const;
+
   ForkSafeMutex mutex_;
   std::atomic<int64_t> limit_;
   /// The longest idle comes first.

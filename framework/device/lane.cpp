@@ -42,16 +42,24 @@ BufferPool::Block Lane::new_block(int64_t bytes) {
   return block;
 }
 
+BufferPointer Lane::lend(const BufferPool::Block& block, int64_t bytes) {
+  auto* data = static_cast<std::byte*>(block.data);
+  return {new Buffer{device_.shared_from_this(), block.handle, data, bytes},
+          [this, whole = block.bytes](const Buffer* buffer) {
+            pool_.give_back({buffer->handle, buffer->data, whole, std::move(buffer->contents)});
+            delete buffer;
+          }};
+}
+
 BufferPointer Lane::allocate(int64_t bytes) {
   const int64_t rounded = vx::round_up(std::max<int64_t>(bytes, 1), 256);
   const auto reused = pool_.take(rounded);
-  const BufferPool::Block block = reused ? *reused : new_block(rounded);
-  auto* data = static_cast<std::byte*>(block.data);
-  return {new Buffer{device_.shared_from_this(), block.handle, data, bytes},
-          [this, block](const Buffer* buffer) {
-            pool_.give_back(block);
-            delete buffer;
-          }};
+  return lend(reused ? *reused : new_block(rounded), bytes);
+}
+
+BufferPointer Lane::holding(std::string_view contents) {
+  const auto block = pool_.take_holding(contents);
+  return block ? lend(*block, std::ssize(contents)) : nullptr;
 }
 
 void Lane::release(const std::vector<BufferPool::Block>& blocks) {

@@ -32,6 +32,8 @@ class Lane {
 
   /// Not cleared.
   BufferPointer allocate(int64_t bytes);
+  /// An idle buffer that was dropped with these contents, which are not empty, or else null.
+  BufferPointer holding(std::string_view contents);
   /// Gives idle buffers back to the driver.
   void trim();
   /// Idle buffers are kept while all of the lane's buffers together stay within `bytes`.
@@ -51,6 +53,7 @@ class Lane {
 
  private:
   BufferPool::Block new_block(int64_t bytes);
+  BufferPointer lend(const BufferPool::Block& block, int64_t bytes);
   void release(const std::vector<BufferPool::Block>& blocks);
   Staging& staging();
 

@@ -20,6 +20,12 @@ std::string key_of(const KernelSource& source) {
 
 }  // namespace
 
+size_t ProgramCache::Hash::operator()(const KernelSource& source) const {
+  // What the host writes comes first, and mostly tells kernels apart.
+  return std::hash<std::string_view>()(std::string_view(source.text).substr(0, 2048)) ^
+         source.text.size();
+}
+
 ProgramCache::~ProgramCache() {
   for (const auto& [key, entry] : entries_) {
     if (entry.program != nullptr) {
@@ -30,14 +36,14 @@ ProgramCache::~ProgramCache() {
 
 vx_program* ProgramCache::get(const KernelSource& source) {
   std::unique_lock lock(mutex_);
-  auto& [key, entry] = *entries_.try_emplace(key_of(source)).first;
+  Entry& entry = entries_[source];
   lock.unlock();
   const std::lock_guard entry_lock(entry.mutex);
   if (entry.program == nullptr) {
     const vx_device_info& info = device_.info();
     entry.program =
         load_or_compile(source, fmt::format("{}\n{}\n{}\n{}\n{}", device_.abi().name, info.name,
-                                            info.driver, source.library, key));
+                                            info.driver, source.library, key_of(source)));
   }
   return entry.program;
 }

@@ -13,6 +13,8 @@ struct Slot {
   std::string name;
   vx_type type;
   uint32_t length = 0;
+
+  bool operator==(const Slot&) const = default;
 };
 
 /// The fields of vx_program_source.
@@ -23,6 +25,8 @@ struct KernelSource {
   std::vector<Slot> slots{};
   std::array<uint32_t, 3> group_size{};
   uint32_t features = 0;
+
+  bool operator==(const KernelSource&) const = default;
 };
 
 /// Any thread may use it, and one that compiles holds up only those that want the same kernel.
@@ -43,6 +47,10 @@ class ProgramCache {
     vx_program* program = nullptr;
   };
 
+  struct Hash {
+    size_t operator()(const KernelSource& source) const;
+  };
+
   vx_program* compile(const KernelSource& source, const std::string& cached);
   vx_program* load_or_compile(const KernelSource& source, const std::string& key);
   void save(vx_program* program, const std::string& key);
@@ -50,7 +58,7 @@ class ProgramCache {
   Device& device_;
   std::filesystem::path folder_;
   std::mutex mutex_;
-  std::unordered_map<std::string, Entry> entries_;
+  std::unordered_map<KernelSource, Entry, Hash> entries_;
 };
 
 }  // namespace voxloom::host

@@ -89,24 +89,16 @@ class Call {
     }
   }
 
-  static View callers_bytes(const void* data, const View& like) {
-    return {borrowed_buffer(data, like.bytes(), nullptr), 0, like.type, like.region};
-  }
-
   void upload(uint32_t scratch, uint64_t offset, const void* data, uint64_t bytes) {
-    if (const View view = workspace_.scratch_bytes(scratch, offset, bytes); bytes > 0) {
-      copy_part(callers_bytes(data, view), view, view.region, tile_.lane);
-    }
+    workspace_.upload(scratch, offset, data, bytes);
   }
 
   void download(uint32_t scratch, uint64_t offset, void* data, uint64_t bytes) {
-    if (const View view = workspace_.scratch_bytes(scratch, offset, bytes); bytes > 0) {
-      copy_part(view, callers_bytes(data, view), view.region, tile_.lane);
-    }
+    workspace_.download(scratch, offset, data, bytes);
   }
 
   void fill(uint32_t scratch, uint32_t word) {
-    if (const Buffer& buffer = *workspace_.scratch(scratch); buffer.bytes > 0) {
+    if (const Buffer& buffer = *workspace_.scratch_to_write(scratch); buffer.bytes > 0) {
       tile_.lane.fill(buffer, buffer.bytes, word);
     }
   }
@@ -119,6 +111,8 @@ class Call {
     const std::lock_guard lock(opening_);
     *rows = workspace_.rows(output, index, type).abi();
   }
+
+  [[nodiscard]] const vx_host* host() const { return tile_.lane.device().services().abi(); }
 
   Summary& summary(uint32_t output, uint32_t kind) {
     if (output >= summaries_.size() || step_.operation().outputs[output].kind != kind) {

@@ -1,11 +1,16 @@
 #include "execute/kernel_writer.hpp"
 
+#include <fmt/compile.h>
+
 #include "expr/dialect.hpp"
 #include "library.kernel.h"
 
 namespace voxloom::host {
 
 KernelWriter::KernelWriter(const std::string& name) : source_{name, library_kernel} {
+  constexpr size_t usual_slots = 32;
+  source_.slots.reserve(usual_slots);
+  values_.reserve(usual_slots);
   source_.text =
       "#define VX_LOAD(image, index) vx_load_##image(VX_PASS index)\n"
       "#define VX_LOAD4(image, index) vx_load4_##image(VX_PASS index)\n"
@@ -19,14 +24,15 @@ void KernelWriter::note_type(vx_type type) {
 
 void KernelWriter::add_type(const std::string& name, vx_type type) {
   note_type(type);
-  source_.text += fmt::format(
-      "#define {0} {1}\n#define {0}_BITS {2}\n#define {0}_IS_FLOAT {3:d}\n#define {0}_IS_SIGNED "
-      "{4:d}\n",
-      name, dialect_type(type), 8 * vx::type_bytes(type), vx::is_float(type), vx::is_signed(type));
+  source_.text += fmt::format(FMT_COMPILE("#define {0} {1}\n#define {0}_BITS {2}\n#define "
+                                          "{0}_IS_FLOAT {3:d}\n#define {0}_IS_SIGNED "
+                                          "{4:d}\n"),
+                              name, dialect_type(type), 8 * vx::type_bytes(type),
+                              vx::is_float(type), vx::is_signed(type));
 }
 
 void KernelWriter::add_constant(const std::string& name, int32_t value) {
-  source_.text += fmt::format("#define {} ({})\n", name, value);
+  source_.text += fmt::format(FMT_COMPILE("#define {} ({})\n"), name, value);
 }
 
 void KernelWriter::add_scalar(const std::string& name, const vx_scalar& value) {
@@ -50,7 +56,7 @@ void KernelWriter::add_shared(const std::string& name, vx_type type, uint32_t le
 }
 
 std::string KernelWriter::new_scalar(const std::string& image, const vx_scalar& value) {
-  std::string name = fmt::format("vx_{}_{}", image, values_.size());
+  std::string name = fmt::format(FMT_COMPILE("vx_{}_{}"), image, values_.size());
   add_scalar(name, value);
   return name;
 }
@@ -65,7 +71,7 @@ std::string KernelWriter::neighbour_text(const std::string& image, const BoundPr
   const auto [sampler, is_new] = samplers_.try_emplace({which.value, which.border});
   if (is_new) {
     const View& view = bound.data[operand].view;
-    const std::string buffer = fmt::format("vx_{}_{}", image, values_.size());
+    const std::string buffer = fmt::format(FMT_COMPILE("vx_{}_{}"), image, values_.size());
     add_buffer(buffer, VX_SLOT_CONST_BUFFER, view);
     sampler->second = buffer + "_at";
     std::string body;
@@ -74,20 +80,21 @@ std::string KernelWriter::neighbour_text(const std::string& image, const BoundPr
       extent[axis] = new_index(image, view.region.extent[axis]);
       const std::string shift =
           new_index(image, bound.region.start[axis] - view.region.start[axis]);
-      body += fmt::format("  vx_{0} = vx_border_index(vx_{0} + {1}, {2}, {3});\n",
+      body += fmt::format(FMT_COMPILE("  vx_{0} = vx_border_index(vx_{0} + {1}, {2}, {3});\n"),
                           vx::axis_letters[axis], shift, extent[axis], which.border);
     }
     const char* type = dialect_type(which.type);
     if (which.border == VX_BORDER_CONSTANT) {
-      body +=
-          fmt::format("  if (min(vx_x, min(vx_y, vx_z)) < 0) {{ return VX_CAST({}, 0); }}\n", type);
+      body += fmt::format(
+          FMT_COMPILE("  if (min(vx_x, min(vx_y, vx_z)) < 0) {{ return VX_CAST({}, 0); }}\n"),
+          type);
     }
-    source_.text += fmt::format(
-        "VX_FUNCTION {} {}(VX_CONTEXT int vx_x, int vx_y, int vx_z) {{\n{}"
-        "  return VX_READ({}, (vx_z * {} + vx_y) * {} + vx_x);\n}}\n",
-        type, sampler->second, body, buffer, extent[VX_Y], extent[VX_X]);
+    source_.text +=
+        fmt::format(FMT_COMPILE("VX_FUNCTION {} {}(VX_CONTEXT int vx_x, int vx_y, int vx_z) {{\n{}"
+                                "  return VX_READ({}, (vx_z * {} + vx_y) * {} + vx_x);\n}}\n"),
+                    type, sampler->second, body, buffer, extent[VX_Y], extent[VX_X]);
   }
-  return fmt::format("{}(VX_PASS vx_x + {}, vx_y + {}, vx_z + {})", sampler->second,
+  return fmt::format(FMT_COMPILE("{}(VX_PASS vx_x + {}, vx_y + {}, vx_z + {})"), sampler->second,
                      which.offset[VX_X], which.offset[VX_Y], which.offset[VX_Z]);
 }
 
@@ -106,21 +113,21 @@ KernelWriter::Arguments KernelWriter::add_function(const std::string& image,
       needs_position = true;
       return operand.form == Operand::Form::image
                  ? neighbour_text(image, bound, index)
-                 : fmt::format("vx_{} + {}", vx::axis_letters[operand.value],
+                 : fmt::format(FMT_COMPILE("vx_{} + {}"), vx::axis_letters[operand.value],
                                new_index(image, bound.region.start[operand.value]));
     }
-    const std::string name = fmt::format("vx_operand{}", index);
-    arguments.declared += fmt::format(", {} {}", type, name);
+    const std::string name = fmt::format(FMT_COMPILE("vx_operand{}"), index);
+    arguments.declared += fmt::format(FMT_COMPILE(", {} {}"), type, name);
     if (operand.form == Operand::Form::result) {
       arguments.one += ", vx_value";
       arguments.vectors.emplace_back("vx_value");
       return name;
     }
-    const std::string buffer = fmt::format("vx_{}_{}", image, values_.size());
+    const std::string buffer = fmt::format(FMT_COMPILE("vx_{}_{}"), image, values_.size());
     add_buffer(buffer, VX_SLOT_CONST_BUFFER, bound.data[index].view);
-    arguments.one += fmt::format(", VX_READ({}, vx_index)", buffer);
-    arguments.four_loaded +=
-        fmt::format("  VX_VECTOR({}) {} = VX_READ4({}, vx_index);\n", type, name, buffer);
+    arguments.one += fmt::format(FMT_COMPILE(", VX_READ({}, vx_index)"), buffer);
+    arguments.four_loaded += fmt::format(
+        FMT_COMPILE("  VX_VECTOR({}) {} = VX_READ4({}, vx_index);\n"), type, name, buffer);
     arguments.vectors.push_back(name);
     return name;
   };
@@ -130,26 +137,27 @@ KernelWriter::Arguments KernelWriter::add_function(const std::string& image,
   std::string position;
   if (needs_position) {
     const std::string width = new_index(image, bound.region.extent[VX_X]);
-    position = fmt::format(
-        "  int vx_x = vx_index % {0};\n  int vx_y = vx_index / {0} % {1};\n"
-        "  int vx_z = vx_index / {0} / {1};\n",
-        width, new_index(image, bound.region.extent[VX_Y]));
+    position =
+        fmt::format(FMT_COMPILE("  int vx_x = vx_index % {0};\n  int vx_y = vx_index / {0} % {1};\n"
+                                "  int vx_z = vx_index / {0} / {1};\n"),
+                    width, new_index(image, bound.region.extent[VX_Y]));
   }
   source_.text += fmt::format(
-      "VX_FUNCTION {} vx_compute_{}(VX_CONTEXT int vx_index{}) {{\n{}{}}}\n",
+      FMT_COMPILE("VX_FUNCTION {} vx_compute_{}(VX_CONTEXT int vx_index{}) {{\n{}{}}}\n"),
       dialect_type(bound.program.type()), image, arguments.declared, position, statements);
   return arguments;
 }
 
 std::string KernelWriter::four_results(const std::string& image, vx_type type,
                                        const Arguments& arguments) {
-  std::string text =
-      fmt::format("{}  VX_VECTOR({}) vx_four;\n", arguments.four_loaded, dialect_type(type));
+  std::string text = fmt::format(FMT_COMPILE("{}  VX_VECTOR({}) vx_four;\n"), arguments.four_loaded,
+                                 dialect_type(type));
   for (int lane = 0; lane < 4; ++lane) {
     const char field = "xyzw"[lane];
-    text += fmt::format("  vx_four.{} = vx_compute_{}(VX_PASS vx_index + {}", field, image, lane);
+    text += fmt::format(FMT_COMPILE("  vx_four.{} = vx_compute_{}(VX_PASS vx_index + {}"), field,
+                        image, lane);
     for (const std::string& vector : arguments.vectors) {
-      text += fmt::format(", {}.{}", vector, field);
+      text += fmt::format(FMT_COMPILE(", {}.{}"), vector, field);
     }
     text += ");\n";
   }
@@ -160,10 +168,10 @@ void KernelWriter::add_input(const std::string& name, const BoundProgram& load) 
   const Arguments arguments = add_function(name, load);
   const vx_type type = load.program.type();
   source_.text += fmt::format(
-      "VX_FUNCTION {0} vx_load_{1}(VX_CONTEXT int vx_index) {{\n"
-      "  return vx_compute_{1}(VX_PASS vx_index{2});\n}}\n"
-      "VX_FUNCTION VX_VECTOR({0}) vx_load4_{1}(VX_CONTEXT int vx_index) {{\n"
-      "{3}  return vx_four;\n}}\n",
+      FMT_COMPILE("VX_FUNCTION {0} vx_load_{1}(VX_CONTEXT int vx_index) {{\n"
+                  "  return vx_compute_{1}(VX_PASS vx_index{2});\n}}\n"
+                  "VX_FUNCTION VX_VECTOR({0}) vx_load4_{1}(VX_CONTEXT int vx_index) {{\n"
+                  "{3}  return vx_four;\n}}\n"),
       dialect_type(type), name, arguments.one, four_results(name, type, arguments));
 }
 
@@ -172,10 +180,11 @@ void KernelWriter::add_output(const std::string& name, vx_type type, const Bound
   const Arguments arguments = add_function(name, store);
   add_buffer("vx_target_" + name, VX_SLOT_BUFFER, target);
   source_.text += fmt::format(
-      "VX_FUNCTION void vx_store_{1}(VX_CONTEXT int vx_index, {0} vx_value) {{\n"
-      "  VX_WRITE(vx_target_{1}, vx_index, vx_compute_{1}(VX_PASS vx_index{2}));\n}}\n"
-      "VX_FUNCTION void vx_store4_{1}(VX_CONTEXT int vx_index, VX_VECTOR({0}) vx_value) {{\n"
-      "{3}  VX_WRITE4(vx_target_{1}, vx_index, vx_four);\n}}\n",
+      FMT_COMPILE(
+          "VX_FUNCTION void vx_store_{1}(VX_CONTEXT int vx_index, {0} vx_value) {{\n"
+          "  VX_WRITE(vx_target_{1}, vx_index, vx_compute_{1}(VX_PASS vx_index{2}));\n}}\n"
+          "VX_FUNCTION void vx_store4_{1}(VX_CONTEXT int vx_index, VX_VECTOR({0}) vx_value) {{\n"
+          "{3}  VX_WRITE4(vx_target_{1}, vx_index, vx_four);\n}}\n"),
       dialect_type(type), name, arguments.one, four_results(name, target.type, arguments));
 }
 
@@ -187,10 +196,10 @@ void KernelWriter::launch(const char* kernel, const uint32_t* group_size, const 
          device.id());
   }
   std::copy_n(group_size, 3, source_.group_size.begin());
-  source_.text = fmt::format(
-      "#define VX_GROUP_SIZE_X {}\n#define VX_GROUP_SIZE_Y {}\n#define VX_GROUP_SIZE_Z {}\n{}#line "
-      "1\n{}",
-      group_size[0], group_size[1], group_size[2], source_.text, kernel);
+  source_.text = fmt::format(FMT_COMPILE("#define VX_GROUP_SIZE_X {}\n#define VX_GROUP_SIZE_Y "
+                                         "{}\n#define VX_GROUP_SIZE_Z {}\n{}#line "
+                                         "1\n{}"),
+                             group_size[0], group_size[1], group_size[2], source_.text, kernel);
   lane.launch(device.programs().get(source_), values_, groups);
 }
 

@@ -11,16 +11,20 @@ class Launch {
  public:
   Launch(const vx_launch& launch, Workspace& workspace)
       : launch_(launch), kernel_(vx::widened(launch.kernel)), workspace_(workspace) {
-    for (const vx_declaration* declaration : vx::entries(kernel_.declarations)) {
-      declarations_.push_back(vx::widened(declaration));
+    const auto declarations = vx::entries(kernel_.declarations);
+    declarations_.reserve(declarations.size());
+    bindings_.reserve(declarations.size());
+    for (const vx_declaration* declaration : declarations) {
+      bindings_.push_back({declarations_.emplace_back(vx::widened(declaration)).name});
     }
     for (const vx_binding* foreign : vx::entries(launch.bindings)) {
       const vx_binding binding = vx::widened(foreign);
       const std::string_view name = binding.name != nullptr ? binding.name : "";
-      if (std::ranges::count(declarations_, name, &vx_declaration::name) == 0) {
+      const auto found = std::ranges::find(bindings_, name, &Named::name);
+      if (found == bindings_.end()) {
         misuse(name, "is not declared");
       }
-      bindings_[name] = binding;
+      found->value = binding;
     }
   }
 
@@ -70,20 +74,26 @@ class Launch {
   }
 
  private:
+  struct Named {
+    std::string_view name;
+    std::optional<vx_binding> value{};
+  };
+
   [[noreturn]] void misuse(std::string_view name, std::string_view complaint) const {
     fail(Kind::plugin, "in its launch of the kernel {}, '{}' {}", kernel_.name, name, complaint);
   }
 
   [[nodiscard]] const vx_binding& binding(std::string_view name,
                                           std::initializer_list<uint32_t> kinds) const {
-    const auto found = bindings_.find(name);
-    if (found == bindings_.end()) {
+    const auto found = std::ranges::find(bindings_, name, &Named::name);
+    if (found == bindings_.end() || !found->value) {
       misuse(name, "has no value");
     }
-    if (std::ranges::count(kinds, found->second.kind) == 0) {
+    const vx_binding& value = *found->value;
+    if (std::ranges::count(kinds, value.kind) == 0) {
       misuse(name, "has the wrong kind of value");
     }
-    return found->second;
+    return value;
   }
 
   [[nodiscard]] vx_type type_named(std::string_view name) const {
@@ -101,7 +111,10 @@ class Launch {
 
   [[nodiscard]] View scratch(const vx_declaration& declaration) const {
     const uint32_t handle = binding(declaration.name, {VX_BIND_SCRATCH}).index;
-    return {workspace_.scratch(handle), 0, type_named(declaration.type)};
+    const bool only_reads =
+        declaration.kind == VX_DECLARE_CONST_BUFFER || declaration.kind == VX_DECLARE_INPUT;
+    return {only_reads ? workspace_.scratch(handle) : workspace_.scratch_to_write(handle), 0,
+            type_named(declaration.type)};
   }
 
   /// The step's input or output that an image is bound to, unless that is scratch memory.
@@ -171,7 +184,7 @@ class Launch {
   vx_kernel kernel_;
   Workspace& workspace_;
   std::vector<vx_declaration> declarations_;
-  std::map<std::string_view, vx_binding> bindings_;
+  std::vector<Named> bindings_;
 };
 
 }  // namespace

@@ -1,6 +1,15 @@
 #include "execute/workspace.hpp"
 
 namespace voxloom::host {
+namespace {
+
+constexpr uint64_t largest_known_table = 32 << 10;
+
+View callers_bytes(const void* data, const View& like) {
+  return {borrowed_buffer(data, like.bytes(), nullptr), 0, like.type, like.region};
+}
+
+}  // namespace
 
 uint32_t Workspace::allocate(uint64_t bytes) {
   if (bytes > lane().device().info().largest_allocation) {
@@ -19,6 +28,34 @@ const BufferPointer& Workspace::scratch(uint32_t scratch) const {
     fail(Kind::plugin, "it used scratch memory that it does not hold");
   }
   return found->second;
+}
+
+const BufferPointer& Workspace::scratch_to_write(uint32_t handle) const {
+  const BufferPointer& buffer = scratch(handle);
+  buffer->contents.clear();
+  return buffer;
+}
+
+void Workspace::upload(uint32_t handle, uint64_t offset, const void* data, uint64_t bytes) {
+  const View view = scratch_bytes(handle, offset, bytes);
+  if (bytes == 0) {
+    return;
+  }
+  const bool is_table = view.bytes() == scratch_to_write(handle)->bytes &&
+                        bytes <= largest_known_table && !view.on_host() && !tile_.guards;
+  const std::string_view contents(static_cast<const char*>(data), is_table ? bytes : 0);
+  if (BufferPointer same = is_table ? lane().holding(contents) : nullptr) {
+    scratch_[handle] = std::move(same);
+  } else {
+    copy_part(callers_bytes(data, view), view, view.region, lane());
+  }
+  scratch_[handle]->contents = contents;
+}
+
+void Workspace::download(uint32_t handle, uint64_t offset, void* data, uint64_t bytes) const {
+  if (const View view = scratch_bytes(handle, offset, bytes); bytes > 0) {
+    copy_part(view, callers_bytes(data, view), view.region, lane());
+  }
 }
 
 View Workspace::scratch_bytes(uint32_t handle, uint64_t offset, uint64_t bytes) const {

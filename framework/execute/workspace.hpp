@@ -18,8 +18,11 @@ class Workspace {
   uint32_t allocate(uint64_t bytes);
   void release(uint32_t scratch) { scratch_.erase(scratch); }
   [[nodiscard]] const BufferPointer& scratch(uint32_t scratch) const;
-  /// A part of a scratch buffer, as a row of bytes.
-  [[nodiscard]] View scratch_bytes(uint32_t scratch, uint64_t offset, uint64_t bytes) const;
+  [[nodiscard]] const BufferPointer& scratch_to_write(uint32_t scratch) const;
+  /// A small table that an idle buffer still holds is not sent again, since that stalls a GPU for
+  /// as long as a short kernel runs.
+  void upload(uint32_t scratch, uint64_t offset, const void* data, uint64_t bytes);
+  void download(uint32_t scratch, uint64_t offset, void* data, uint64_t bytes) const;
 
   [[nodiscard]] const BoundProgram& load(uint32_t input) const;
   [[nodiscard]] const BoundProgram& store(uint32_t output) const;
@@ -31,6 +34,9 @@ class Workspace {
   void flush();
 
  private:
+  /// A part of a scratch buffer, as a row of bytes.
+  [[nodiscard]] View scratch_bytes(uint32_t scratch, uint64_t offset, uint64_t bytes) const;
+
   const Tile& tile_;
   std::map<uint32_t, BufferPointer> scratch_;
   uint32_t next_scratch_ = 1;

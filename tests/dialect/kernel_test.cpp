@@ -86,6 +86,14 @@ TEST_P(Kernels, AtomicsLoseNothing) {
   check(uint32_t{});
 }
 
+TEST_P(Kernels, AnUploadedTableThatAKernelChangedIsSentAgain) {
+  const voxloom::Image image = support::random_image({64 * 3}, PixelType::uint32);
+  const voxloom::Image expected = row_of(tally_of(values_of<uint32_t>(image)));
+  for (int turn = 0; turn < 3; ++turn) {
+    EXPECT_TRUE(support::identical(probe("tally", image), expected)) << turn;
+  }
+}
+
 TEST_P(Kernels, IdsSpanGridsOfMoreThan65535Groups) {
   constexpr int64_t groups = 65535 + 9;
   for (const support::Shape& shape :

@@ -113,6 +113,17 @@ TEST_F(Fusion, ASecondRunAllocatesAndCompilesNothing) {
   EXPECT_EQ(second.counts.launches, first.counts.launches);
 }
 
+TEST_F(Fusion, TheSameWeightsAreSentOnce) {
+  const voxloom::Context context = counting();
+  const Run first = run(context, "[{op: gaussian, sigma: 1}]", input());
+  const Run other = run(context, "[{op: gaussian, sigma: 1.01}]", input());
+  const Run again = run(context, "[{op: gaussian, sigma: 1}]", input());
+  EXPECT_GT(other.counts.uploaded_bytes, 2 * voxels);
+  EXPECT_FALSE(support::identical(other.result, first.result));
+  EXPECT_EQ(again.counts.uploaded_bytes, 2 * voxels);
+  EXPECT_TRUE(support::identical(again.result, first.result));
+}
+
 TEST_F(Fusion, OtherSizesAndConstantsCompileNothing) {
   const voxloom::Context context = counting();
   run(context, "[{op: multiply, value: 3}]", input());
