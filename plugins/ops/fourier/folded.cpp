@@ -25,15 +25,17 @@ std::optional<Folding> exact_folding(const Shape& size) {
 
 Field folded_spectrum(const vx::Call& call, const Source& source, const Folding& folding, int mode,
                       const vx::Scratch<uint32_t>* flag) {
+  const Shape filled = folding.halved(source.size);
+  const Shape held = held_shape(call, filled, folding.shape);
   const auto half = [&](int64_t parity) {
     Source part = source;
     part.start[folding.axis] += parity;
     part.size[folding.axis] = vx::divide_up(source.size[folding.axis] - parity, 2);
     part.step[folding.axis] = 2;
-    return embedded(call, part, folding.shape, mode, flag);
+    return embedded(call, part, held, mode, flag);
   };
-  Field field{folding.shape, half(0), half(1)};
-  transform(call, field, folding.halved(source.size));
+  Field field{held, half(0), half(1)};
+  transform_padded(call, field, filled, folding.shape);
   return field;
 }
 

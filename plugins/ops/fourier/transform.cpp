@@ -50,6 +50,11 @@ Field line_of(const vx::Call& call, int64_t length, double magnitude, const Turn
   return line;
 }
 
+bool takes_whole_lines(const vx::Call& call, const Shape& shape, int axis) {
+  return !call.native() && shape[axis] > 1 && fast_length(shape[axis]) == shape[axis] &&
+         fits_whole_lines(call, shape, axis);
+}
+
 /// Lines past the first `filled_lines` are zero.
 void by_radices(const vx::Call& call, Field& field, int axis, int64_t filled_lines = INT64_MAX) {
   const int64_t length = field.shape[axis];
@@ -60,7 +65,8 @@ void by_radices(const vx::Call& call, Field& field, int axis, int64_t filled_lin
     transform_on_host(call, field, axis, lines, radices, roots);
     return;
   }
-  if (fast_length(length) == length && transform_whole_lines(call, field, axis, lines, roots)) {
+  if (takes_whole_lines(call, field.shape, axis)) {
+    transform_whole_lines(call, field, axis, roots);
     return;
   }
   Field other = new_field(call, field.shape);
@@ -138,14 +144,28 @@ Field roots_of_unity(const vx::Call& call, int64_t length) {
   });
 }
 
-void transform(const vx::Call& call, Field& field) { transform(call, field, Shape(field.shape)); }
+void transform(const vx::Call& call, Field& field) {
+  const Shape shape = field.shape;
+  transform_padded(call, field, shape, shape);
+}
 
-void transform(const vx::Call& call, Field& field, const Shape& filled) {
-  const Shape filled_lines = {(filled[VX_Z] - 1) * field.shape[VX_Y] + filled[VX_Y],
-                              filled[VX_Z] * field.shape[VX_X], stride_of(field.shape, VX_Z)};
+Shape held_shape(const vx::Call& call, const Shape& filled, const Shape& shape) {
+  Shape held{};
+  for (int axis = VX_X; axis <= VX_Z; ++axis) {
+    held[axis] = takes_whole_lines(call, shape, axis) ? filled[axis] : shape[axis];
+  }
+  return held;
+}
+
+void transform_padded(const vx::Call& call, Field& field, const Shape& filled, const Shape& shape) {
+  const Shape filled_lines = {(filled[VX_Z] - 1) * shape[VX_Y] + filled[VX_Y],
+                              filled[VX_Z] * shape[VX_X], stride_of(shape, VX_Z)};
   for (int axis = VX_X; axis <= VX_Z; ++axis) {
     call.progress(0);
-    if (const int64_t padded = working_shape(field.shape, axis)[axis]; padded > field.shape[axis]) {
+    const int64_t padded = working_shape(shape, axis)[axis];
+    if (field.shape[axis] < shape[axis]) {
+      transform_whole_lines(call, field, axis, roots_of_unity(call, shape[axis]));
+    } else if (padded > shape[axis]) {
       by_chirps(call, field, axis, padded);
     } else if (padded > 1) {
       by_radices(call, field, axis, filled_lines[axis]);

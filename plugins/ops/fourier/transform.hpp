@@ -7,8 +7,10 @@
 namespace fourier {
 
 void transform(const vx::Call& call, Field& field);
-/// For a field that is zero outside a box of that size at its start.
-void transform(const vx::Call& call, Field& field, const Shape& filled);
+/// The part of `shape` that `transform_padded` must be given. It holds the box `filled`.
+Shape held_shape(const vx::Call& call, const Shape& filled, const Shape& shape);
+/// Of an array of `shape` that is zero outside the box `filled` at its start.
+void transform_padded(const vx::Call& call, Field& field, const Shape& filled, const Shape& shape);
 void transform_back(const vx::Call& call, Field& field);
 
 /// A line of exp(-2 pi i k / length).

@@ -50,13 +50,16 @@ int64_t packed(std::span<const Sweep> sweeps) {
   return word;
 }
 
-}  // namespace
+struct Layout {
+  std::vector<Sweep> sweeps;
+  int64_t part_pitch;
+  int64_t line_pitch;
+  int64_t cells;
+  unsigned threads;
+};
 
-bool transform_whole_lines(const vx::Call& call, Field& field, int axis, int64_t filled_lines,
-                           const Field& roots) {
-  const int64_t length = field.shape[axis];
-  const int64_t stride = stride_of(field.shape, axis);
-  const std::vector<Sweep> sweeps = sweeps_of(length);
+Layout layout_of(const vx::Call& call, int64_t length) {
+  std::vector<Sweep> sweeps = sweeps_of(length);
   // Odd pitches spread neighbouring threads over the banks.
   const int64_t parts = sweeps[0].rows * sweeps[0].columns;
   const int64_t part_pitch = length / parts | 1;
@@ -66,33 +69,39 @@ bool transform_whole_lines(const vx::Call& call, Field& field, int axis, int64_t
                           ? small_group
                           : large_group;
   // Some drivers keep a little shared memory for themselves.
-  const int64_t cells =
-      std::min<int64_t>(call.device().shared_memory - 256, group.shared_bytes) / cell_bytes;
+  const int64_t bytes = std::min<int64_t>(call.device().shared_memory - 256, group.shared_bytes);
+  return {std::move(sweeps), part_pitch, line_pitch, bytes / cell_bytes,
+          std::min(group.threads, call.device().largest_group)};
+}
+
+}  // namespace
+
+bool fits_whole_lines(const vx::Call& call, const Shape& shape, int axis) {
+  const Layout layout = layout_of(call, shape[axis]);
   // A lone line with gaps between its points would waste most of each read.
-  if (cells / line_pitch < (stride == 1 ? 1 : 2)) {
-    return false;
-  }
-  const int64_t lane_bits = std::bit_width<uint64_t>(cells / line_pitch) - 1;
-  Field result = new_field(call, field.shape);
-  int64_t lines = size_of(field.shape) / length;
-  if (filled_lines < lines / 2) {
-    lines = filled_lines;
-    result.reals.fill(0);
-    result.imaginaries.fill(0);
-  }
+  return layout.cells / layout.line_pitch >= (stride_of(shape, axis) == 1 ? 1 : 2);
+}
+
+void transform_whole_lines(const vx::Call& call, Field& field, int axis, const Field& roots) {
+  Shape shape = field.shape;
+  const int64_t length = shape[axis] = roots.shape[VX_X];
+  const Layout layout = layout_of(call, length);
+  const int64_t lane_bits = std::bit_width<uint64_t>(layout.cells / layout.line_pitch) - 1;
+  const int64_t lines = size_of(shape) / length;
+  Field result = new_field(call, shape);
   constexpr double turn = -2 * std::numbers::pi;
   call.launch(whole_lines_kernel,
-              vx::group_grid(vx::divide_up(lines, int64_t{1} << lane_bits),
-                             std::min(group.threads, call.device().largest_group)),
+              vx::group_grid(vx::divide_up(lines, int64_t{1} << lane_bits), layout.threads),
               {{"Real", vx::type(call.output().type)},
-               {"CELLS", cells},
+               {"CELLS", layout.cells},
                {"line_count", lines},
                {"lane_bits", lane_bits},
-               {"stride", stride},
+               {"stride", stride_of(shape, axis)},
                {"points", length},
-               {"sweeps", packed(sweeps)},
-               {"line_pitch", line_pitch},
-               {"part_pitch", part_pitch},
+               {"given_points", field.shape[axis]},
+               {"sweeps", packed(layout.sweeps)},
+               {"line_pitch", layout.line_pitch},
+               {"part_pitch", layout.part_pitch},
                {"sine_third", std::sin(turn / 3)},
                {"cosine_fifth", std::cos(turn / 5)},
                {"sine_fifth", std::sin(turn / 5)},
@@ -105,7 +114,6 @@ bool transform_whole_lines(const vx::Call& call, Field& field, int axis, int64_t
                {"new_reals", result.reals},
                {"new_imaginaries", result.imaginaries}});
   field = std::move(result);
-  return true;
 }
 
 }  // namespace fourier

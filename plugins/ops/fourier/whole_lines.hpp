@@ -5,9 +5,10 @@
 
 namespace fourier {
 
-/// The length's prime factors are 2, 3 and 5. Lines past the first `filled_lines` are zero. False
-/// if a line is too long for shared memory.
-bool transform_whole_lines(const vx::Call& call, Field& field, int axis, int64_t filled_lines,
-                           const Field& roots);
+/// Whether the lines, whose length has the prime factors 2, 3 and 5, fit in shared memory.
+bool fits_whole_lines(const vx::Call& call, const Shape& shape, int axis);
+
+/// Zeros bring the lines to the length of `roots`, at which they must fit.
+void transform_whole_lines(const vx::Call& call, Field& field, int axis, const Field& roots);
 
 }  // namespace fourier
