@@ -220,6 +220,13 @@ def test_histogram_match_of_narrow_types(voxloom):
     check_match(voxloom, blobs(SHAPES[0], np.uint16), noise(SHAPES[1], np.int8, high=127))
 
 
+@pytest.mark.parametrize("memory", [None, "300K"])
+@pytest.mark.parametrize("other", [np.uint16, np.float32])
+def test_histogram_match_of_signed_values_with_gaps(cpu, other, memory):
+    image = noise((21, 47, 59), np.int16, low=-90) * np.int16(3)
+    check_match(cpu, image, noise(SHAPES[1], other), memory=memory)
+
+
 def check_clahe(driver, image, size=None, clip_limit=0.01, bins=256):
     step = {"op": "clahe", "clip_limit": clip_limit, "bins": bins} | (
         {"size": size} if size else {}

@@ -62,6 +62,33 @@ void look_up(const vx::Call& call, std::span<const Match> matches) {
   }
 }
 
+/// For whole keys. The table has an entry for each number from the first key to the last.
+void look_up_on_host(const vx::Call& call, std::span<const Match> matches) {
+  const auto least = static_cast<int32_t>(matches.front().key);
+  const auto most = static_cast<int32_t>(matches.back().key);
+  std::vector<float> table;
+  for (const auto& [key, value] : matches) {
+    table.resize(static_cast<size_t>(key - least), table.empty() ? 0 : table.back());
+    table.push_back(static_cast<float>(value));
+  }
+  const auto reader = call.reader<int32_t>(0);
+  const auto writer = call.writer<float>(0);
+  constexpr int64_t piece = 2048;
+  const auto convert = [&](int64_t first, int64_t last, int) {
+    std::array<int32_t, piece> spare_keys;
+    std::array<float, piece> spare_values;
+    for (; first < last; first += piece) {
+      const int64_t count = std::min(piece, last - first);
+      const int32_t* keys = reader.read(first, count, spare_keys.data());
+      writer.write(first, count, spare_values.data(), [&](float* values) {
+        std::transform(keys, keys + count, values,
+                       [&](int32_t key) { return table[std::clamp(key, least, most) - least]; });
+      });
+    }
+  };
+  vx::parallel_ranges(call.host(), vx::element_count(call.region()), 32 * piece, convert);
+}
+
 double total_of(std::span<const ValueCount> rows) {
   return static_cast<double>(std::transform_reduce(rows.begin(), rows.end(), uint64_t{0},
                                                    std::plus(), std::mem_fn(&ValueCount::count)));
@@ -102,7 +129,15 @@ std::vector<Match> matches_of(std::span<const ValueCount> own, std::span<const V
 }
 
 void apply_matches(const vx::Call& call, std::span<const Match> matches) {
-  (call.output().type == VX_FLOAT32 ? look_up<float> : look_up<double>)(call, matches);
+  if (call.output().type != VX_FLOAT32) {
+    look_up<double>(call, matches);
+  } else if (call.native() && !vx::is_float(call.input().type) &&
+             matches.back().key - matches.front().key <
+                 static_cast<double>(keys_at_once(call.region()))) {
+    look_up_on_host(call, matches);
+  } else {
+    look_up<float>(call, matches);
+  }
 }
 
 int64_t matching_bytes(const vx::Step& step, const vx_device_info&, const vx_region& region) {
