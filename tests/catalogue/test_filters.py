@@ -272,3 +272,13 @@ def test_vesselness_does_not_depend_on_the_background(cpu):
     line[7] = 10
     step = {"op": "vesselness", "sigmas": [4]}
     assert_agrees(cpu.image(step, image=line + 60000), cpu.image(step, image=line))
+    assert_agrees(cpu.image(step, image=np.int16(line) - 30000), cpu.image(step, image=line))
+
+
+@pytest.mark.parametrize("outlier", [-1e8, 1e8])
+def test_vesselness_is_unchanged_far_from_an_outlier(cpu, outlier):
+    image = noise((40, 40), high=1)
+    step = {"op": "vesselness", "sigmas": [2], "gamma": 0.1}
+    expected = cpu.image(step, image=image)
+    image[0, 0] = outlier
+    assert_agrees(cpu.image(step, image=image)[20:], expected[20:])

@@ -127,12 +127,13 @@ std::string vesselness_steps(const vx::Step& step) {
   if (scales == 0 || scales > most_scales) {
     throw vx::invalid(vx::text("`sigmas` must list 1 to ", most_scales, " scales"), "sigmas");
   }
-  // Without its background, an image keeps more digits through the blur. A constant border would
-  // see that.
+  // Without its background, an image keeps more digits through the blur. The level is the range's
+  // nearest to zero, so that an outlier costs none. A constant border would see it.
+  const char* lowered = step.choice("border") == VX_BORDER_CONSTANT
+                            ? "image"
+                            : "image - min(max(values.min, 0), values.max)";
   std::string steps =
-      "- {id: values, op: image_range, in: image}\n" +
-      expression_step("lowered",
-                      step.choice("border") == VX_BORDER_CONSTANT ? "image" : "image - values.min");
+      "- {id: values, op: image_range, in: image}\n" + expression_step("lowered", lowered);
   std::string strengths = "0";
   std::string responses = "0";
   for (uint32_t scale = 0; scale < scales; ++scale) {
