@@ -1,5 +1,6 @@
 """Pipelines, and Python functions as their steps."""
 
+import functools
 import pickle
 import traceback
 
@@ -88,6 +89,26 @@ def test_a_function_is_a_step_among_others(volume):
     assert_array_equal(
         vx.run({"inputs": ["a"], "steps": steps}, a=volume)["last"], (volume + 1) / 2
     )
+
+
+@pytest.mark.parametrize(
+    "step, keys",
+    [
+        ({"op": "threshold_otsu"}, ["result"]),
+        ({"op": "sqrt", "id": "root"}, ["root"]),
+        ({"op": lambda array: array}, ["result"]),
+    ],
+)
+def test_the_last_step_has_a_key_that_can_be_foreseen(volume, step, keys):
+    assert sorted(vx.run({"inputs": ["image"], "steps": [step]}, image=volume)) == keys
+
+
+def test_a_function_without_a_name_must_be_given_one(volume):
+    bound = functools.partial(lambda array, gain: array * gain, gain=2)
+    for function in (bound, lambda array: array):
+        with pytest.raises(vx.UsageError, match="name='blur'"):
+            vx.define(function)
+    assert_array_equal(vx.define(bound, name="twice")(volume), volume * 2)
 
 
 def test_a_second_definition_replaces_the_first(volume):

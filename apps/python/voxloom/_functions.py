@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _native
 from ._arrays import dense, has_pixels
-from ._errors import raised_by_steps
+from ._errors import UsageError, raised_by_steps
 from ._geometry import along_xyz, type_number
 from ._image import Image
 from ._operations import operation
@@ -123,8 +123,11 @@ def define(
         return lambda given: define(given, name=name, type=type, input_type=input_type, halo=halo)
     if not callable(function):
         raise TypeError(f"define takes a function first, not {function!r}")
+    own_name = getattr(function, "__name__", "")
+    if not name and not own_name.isidentifier():
+        raise UsageError("this function has no name; give one, as in define(function, name='blur')")
     definition = Definition(
-        name or getattr(function, "__name__", "<unnamed>"),
+        name or own_name,
         function,
         _input_count(function),
         None if input_type is None else type_number(input_type),

@@ -132,12 +132,17 @@ def input_nodes(pipeline: _native.Pipeline, inputs: Mapping[str, Any]) -> dict[s
     return nodes | dict(zip(images, image_nodes(list(images.values())), strict=True))
 
 
+def _key_of(name: str) -> str:
+    """A step without an id has a name made of its operation's and its place."""
+    return re.sub(r"^[^#]+#\d+", "result", name)
+
+
 def run(pipeline: Pipeline | Path | Mapping[str, Any], /, **inputs: Any) -> dict[str, Any]:
     """Runs a pipeline once and writes no file. Gives its outputs by name, or else its last step.
 
-    An input is an image, an array, a path, a table or a number. Those that are left out are read
-    from the pipeline's own paths.
+    A last step without an id is named `result`. An input is an image, an array, a path, a table or
+    a number. Those that are left out are read from the pipeline's own paths.
     """
     native = (pipeline if isinstance(pipeline, Pipeline) else Pipeline(pipeline))._native
     results = execute(native, input_nodes(native, inputs), current_selector())
-    return {name: result_from(results[name]) for name in native.outputs or results}
+    return {_key_of(name): result_from(results[name]) for name in native.outputs or results}
