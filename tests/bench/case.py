@@ -8,10 +8,11 @@ class Case:
 
     `column` names the column of a table that the peers' results stand for. `comparable` brings any
     result to one form. `instead` maps a peer's key to other inputs. `shape` replaces the usual one.
+    An `exact` case needs a peer with the same result, and any other a peer that comes near.
     """
 
     def __init__(
-        self, steps, inputs, column=None, comparable=None, instead=None, shape=None, **calls
+        self, steps, inputs, column=None, comparable=None, instead=None, shape=None, exact=True, **calls
     ):
         self.inputs = inputs.split()
         self.steps = [{"in": self.inputs, **steps}] if isinstance(steps, dict) else steps
@@ -19,6 +20,7 @@ class Case:
         self.comparable = comparable or (lambda result: result)
         self.instead = instead or {}
         self.shape = shape
+        self.confirming = {"same"} if exact else {"same", "near"}
         self.calls = calls
 
     def inputs_of(self, peer):
@@ -42,7 +44,7 @@ class Case:
         if gaps.max() <= (1e-4 * np.abs(ours).max() if is_real else 0):
             return "same"
         inner = tuple(slice(length // 4, length - length // 4) for length in ours.shape)
-        spread = max(np.std(ours[inner]), 0.1 * np.abs(ours[inner]).mean())
+        spread = np.std(ours[inner]) if ours.ndim > 1 else 0.1 * np.abs(ours[inner]).mean()
         return "near" if gaps[inner].mean() <= 0.1 * spread else "differs"
 
 

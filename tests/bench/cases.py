@@ -67,6 +67,8 @@ def distance(mask, inverse):
         comparable=lambda result: np.maximum(result, 0),
         instead={"itk": inverse},
         scipy=lambda k, a: k.ndimage.distance_transform_edt(a),
+        cupy=lambda k, a: k.ndimage.distance_transform_edt(a, float64_distances=False),
+        cucim=lambda ski, a: ski.distance_transform_edt(a),
         itk=lambda sitk, a: sitk.SignedMaurerDistanceMap(a, squaredDistance=False),
         dip=lambda dip, a: dip.EuclideanDistanceTransform(a, "object"),
         edt=lambda edt, a: edt.edt(a.view(bool), parallel=os.cpu_count()),
@@ -95,6 +97,16 @@ def numba_chain(numba, volume):
     return kept_mask(volume.shape)
 
 
+def plain_chain(xp, a):
+    real = np.float32
+    return xp.sqrt(xp.clip((a - real(0.1)) * real(1.7), real(0), real(1))) * real(255) > real(100)
+
+
+@functools.cache
+def fused_chain(cupy):
+    return cupy.fuse(kernel_name="chain")(lambda a: plain_chain(cupy, a))
+
+
 def cle_chain(cle, a):
     scaled = cle.multiply_image_and_scalar(cle.add_image_and_scalar(a, None, -0.1), None, 1.7)
     root = cle.square_root(cle.clip(scaled, None, 0, 1))
@@ -118,6 +130,16 @@ def scipy_nuclei(k, a):
     above = smooth.size - below
     apart = sums[:-1] / below - (sums[-1] - sums[:-1]) / above
     return k.ndimage.label(smooth > centres[k.xp.argmax(apart**2 * below * above)])[0]
+
+
+def dip_nuclei(dip, a):
+    """Likewise."""
+    flat = dip.Tophat(a, dip.SE(15, "rectangular"))
+    smooth = dip.Gauss(flat, [2], boundaryCondition=NEAREST)
+    low, high = dip.MaximumAndMinimum(smooth)
+    bins = dip.Histogram(smooth, configuration=[dip.Histogram.Configuration(low, high, 256)])
+    # Its level is a bin's upper end, and everyone else's the centre.
+    return dip.Label(smooth > dip.OtsuThreshold(bins) - (high - low) / 512, 1)
 
 
 def voxels_of_each(result):
@@ -145,6 +167,7 @@ CASES = {
     "affine": Case(
         {"op": "affine", "matrix": TURN.ravel().tolist()},
         "noise",
+        exact=False,  # Only ITK has the same rule at the border.
         scipy=lambda k, a: k.ndimage.affine_transform(a, k.xp.asarray(TURN[::-1, ::-1]), order=1),
         itk=lambda sitk, a: sitk.Resample(a, sitk.AffineTransform(TURN.ravel(), [0, 0, 0])),
         cle=lambda cle, a: cle.affine_transform(a, None, TURN_BACK.ravel().tolist(), True),
@@ -169,7 +192,8 @@ CASES = {
             {"op": "expr", "code": "scaled > 100"},
         ],
         "noise",
-        scipy=lambda k, a: k.xp.sqrt(k.xp.clip((a - 0.1) * 1.7, 0, 1)) * 255 > 100,
+        scipy=lambda k, a: plain_chain(k.xp, a),
+        fuse=lambda cupy, a: fused_chain(cupy)(a),
         numba=numba_chain,
         cle=cle_chain,
     ),
@@ -185,6 +209,7 @@ CASES = {
         column="voxels",
         comparable=voxels_of_each,
         scipy=scipy_nuclei,
+        dip=dip_nuclei,
     ),
     "plane-gaussian-2": gaussian(
         2, PLANE, cv=lambda cv, a: cv.GaussianBlur(a, (17, 17), 2, borderType=cv.BORDER_REPLICATE)

@@ -1,5 +1,7 @@
 """A case for each further kind of work in the catalogue, with the peers that offer it."""
 
+import functools
+
 import numpy as np
 from case import Case, in_raster_order
 from cases import NEAREST, TURN
@@ -10,11 +12,13 @@ EDGE = {"mode": "nearest"}
 
 def add(name, inputs, parameters=None, **rest):
     """The name is the operation's, perhaps with a hyphen and a variant."""
-    CASES[name] = Case({"op": name.split("-")[0], **(parameters or {})}, inputs, **rest)
+    CASES[name] = Case({"op": name.split("-")[0], **(parameters or {})}, inputs, exact=False, **rest)
 
 
-def ball(radius):
-    return (np.square(np.indices((2 * radius + 1,) * 3) - radius).sum(0) <= radius**2).astype("u1")
+@functools.cache
+def ball(radius, xp=np):
+    offsets = xp.indices((2 * radius + 1,) * 3) - radius
+    return (xp.square(offsets).sum(0) <= radius**2).astype("u1")
 
 
 def box(dip, size):
@@ -52,7 +56,18 @@ def rescaled(k, a):
 
 
 def signed_distance(k, a):
-    return k.ndimage.distance_transform_edt(1 - a) - k.ndimage.distance_transform_edt(a)
+    distance = functools.partial(k.ndimage.distance_transform_edt, float64_distances=False)
+    return distance(1 - a) - distance(a)
+
+
+def dice_of_masks(k, a, b):
+    return 2 * k.xp.count_nonzero(a & b) / (k.xp.count_nonzero(a) + k.xp.count_nonzero(b))
+
+
+def dice_of_labels(k, a, b):
+    length = int(a.max()) + 1
+    both, in_a, in_b = (k.xp.bincount(ids[ids != 0], minlength=length) for ids in (a * (a == b), a, b))
+    return 2 * both[1:] / (in_a + in_b)[1:]
 
 
 def points(k, a):
@@ -151,7 +166,7 @@ add("vesselness", "smooth", {"sigmas": [2]},
 add("median-float", "noise", {"radius": 1}, itk=lambda sitk, a: sitk.Median(a, [1] * 3),
     scipy=lambda k, a: k.ndimage.median_filter(a, 3, **EDGE))
 add("median-ball", "counts", {"radius": 3, "shape": "ball"},
-    scipy=lambda k, a: k.ndimage.median_filter(a, footprint=k.xp.asarray(ball(3)), **EDGE))
+    scipy=lambda k, a: k.ndimage.median_filter(a, footprint=ball(3, k.xp), **EDGE))
 add("bilateral", "smooth", {"sigma": 1, "range_sigma": 0.1},
     itk=lambda sitk, a: sitk.Bilateral(a, 1, 0.1),
     dip=lambda dip, a: dip.BilateralFilter(a, spatialSigmas=[1], tonalSigma=0.1, truncation=3,
@@ -159,7 +174,7 @@ add("bilateral", "smooth", {"sigma": 1, "range_sigma": 0.1},
 add("anisotropic_diffusion", "smooth", {"iterations": 2, "time_step": 0.05, "conductance": 1},
     itk=lambda sitk, a: sitk.GradientAnisotropicDiffusion(a, 0.05, 1, 1, 2))
 add("non_local_means", "smooth", {"h": 0.1, "patch_radius": 1, "search_radius": 2},
-    skimage=lambda ski, a: ski.restoration.denoise_nl_means(a, 3, 2, 0.1))
+    cucim=None, skimage=lambda ski, a: ski.restoration.denoise_nl_means(a, 3, 2, 0.1))
 add("fft", "noise", comparable=as_planes,
     scipy=lambda k, a: k.fft.fftn(a, **({"workers": -1} if k.xp is np else {})))
 add("richardson_lucy", "smooth kernel", {"iterations": 5},
@@ -170,9 +185,9 @@ add("dilate", "counts", {"radius": 1}, dip=lambda dip, a: dip.Dilation(a, box(di
     cle=lambda cle, a: cle.maximum_filter(a))
 add("dilate-ball", "counts", {"radius": 5, "shape": "ball"},
     dip=lambda dip, a: dip.Dilation(a, dip.SE(dip.Image(ball(5) > 0, None))),
-    cupy=lambda k, a: k.ndimage.maximum_filter(a, footprint=k.xp.asarray(ball(5)), **EDGE))
+    cupy=lambda k, a: k.ndimage.maximum_filter(a, footprint=ball(5, k.xp), **EDGE))
 add("erode-mask", "mask", {"radius": 2, "shape": "ball"},
-    scipy=lambda k, a: k.ndimage.binary_erosion(a, k.xp.asarray(ball(2)), border_value=1),
+    scipy=lambda k, a: k.ndimage.binary_erosion(a, ball(2, k.xp), border_value=1),
     dip=lambda dip, a: dip.Erosion(a, dip.SE(dip.Image(ball(2) > 0, None))))
 add("local_maxima", "smooth", dip=lambda dip, a: dip.Maxima(a),
     scipy=lambda k, a: a == k.ndimage.maximum_filter(a, 3, **EDGE))
@@ -183,7 +198,7 @@ add("reconstruct", "lowered smooth_counts",
     dip=lambda dip, a, b: dip.MorphologicalReconstruction(a, b, 1),
     cucim=lambda ski, a, b: ski.morphology.reconstruction(a, b))
 add("h_maxima", "smooth_counts", {"h": 400}, skimage=lambda ski, a: ski.morphology.h_maxima(a, 400))
-add("skeletonize", "mask", skimage=lambda ski, a: ski.morphology.skeletonize(a))
+add("skeletonize", "mask", cucim=None, skimage=lambda ski, a: ski.morphology.skeletonize(a))
 
 add("signed_distance", "mask", edt=lambda edt, a: -edt.sdf(a.view(bool), parallel=0),
     itk=lambda sitk, a: sitk.SignedMaurerDistanceMap(a, squaredDistance=False),
@@ -239,8 +254,8 @@ add("warp", "noise field", itk=lambda sitk, a, b: sitk.Warp(a, b, outputSize=a.G
 
 add("measure_shape", "labels", column="surface", itk=itk_shapes)
 add("points", "mask", column="x", scipy=points)
-add("overlap", "mask shifted", column="dice", itk=itk_dice,
-    cupy=lambda k, a, b: 2 * k.xp.count_nonzero(a & b) / k.xp.count_nonzero(k.xp.stack([a, b])))
+add("overlap", "mask shifted", column="dice", itk=itk_dice, cupy=dice_of_masks)
+add("overlap-labels", "labels shifted_labels", column="dice", scipy=dice_of_labels)
 add("surface_distance", "mask shifted", column="hausdorff", itk=itk_hausdorff)
 add("colocalization", "noise smooth", column="pearson",
     dip=lambda dip, a, b: (dip.MandersColocalizationCoefficients(a, b),

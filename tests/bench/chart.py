@@ -26,7 +26,7 @@ def print_table(rows):
     for row in rows:
         ours = " | ".join(rounded(each["median_ms"]) for each in row["ours"])
         peers = ", ".join(
-            f"{peer['name']} {rounded(peer['median_ms'])}"
+            f"{peer['name']} {rounded(peer['median_ms'])}{'~' * (peer['verdict'] == 'near')}"
             for peer in row["peers"]
             if peer["verdict"] != "differs"
         )

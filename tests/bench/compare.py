@@ -122,7 +122,8 @@ class Bench:
         shape = case.shape or shape
         results, ours = self.ours(case, shape)
         peers = []
-        for peer in (peer for peer in self.peers if case.call_of(peer)):
+        offering = [peer for peer in self.peers if case.call_of(peer)]
+        for peer in offering:
             try:
                 result, figures = self.theirs(case, shape, peer)
             except Exception as error:
@@ -131,7 +132,8 @@ class Bench:
             verdicts = {case.verdict(each, result) for each in results}
             peers.append(figures | {"verdict": min(verdicts)})
         peers.sort(key=lambda peer: peer["median_ms"])
-        return {"case": name, "shape": shape, "ours": ours, "peers": peers}
+        doubtful = bool(offering) and case.confirming.isdisjoint(peer["verdict"] for peer in peers)
+        return {"case": name, "shape": shape, "ours": ours, "peers": peers, "doubtful": doubtful}
 
 
 def print_row(row):
@@ -184,9 +186,8 @@ def main():
                 options.json.write_text(json.dumps(rows, indent=1))
     for ours in rows[0]["ours"]:
         print(f"{ours['device']} is {ours['name']}, and copies {ours['copy_gb_s']:.0f} GB/s")
-    alone = [row["case"] for row in rows if {p["verdict"] for p in row["peers"]} == {"differs"}]
-    if alone:
-        sys.exit(f"No peer confirms the result of {', '.join(alone)}")
+    if doubtful := [row["case"] for row in rows if row["doubtful"]]:
+        sys.exit(f"No peer confirms the result of {', '.join(doubtful)}")
 
 
 if __name__ == "__main__":

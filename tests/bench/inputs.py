@@ -52,6 +52,10 @@ class Inputs:
         return self.ndi.label(self.mask)[0].astype("uint32")
 
     @cached_property
+    def shifted_labels(self):
+        return self.xp.roll(self.labels, 2, -1)
+
+    @cached_property
     def points(self):
         """About one voxel in 100,000, each with a label of its own."""
         return self.ndi.label(self.noise < 1e-5)[0].astype("uint32")

@@ -64,6 +64,13 @@ def on_cupy(name, keys, library):
     return Peer(name, keys, library, cupy.asarray, cupy.asnumpy, cupy.cuda.Device().synchronize)
 
 
+def cucim():
+    library = skimage_like("cucim.skimage")
+    core = importlib.import_module("cucim.core.operations.morphology")
+    library.distance_transform_edt = core.distance_transform_edt
+    return on_cupy("cuCIM", ["cucim", "skimage"], library)
+
+
 def clesperanto():
     import pyclesperanto as cle
 
@@ -91,7 +98,8 @@ ON_GPU = {
     "CuPy": lambda: on_cupy(
         "CuPy", ["cupy", "scipy"], scipy_like(importlib.import_module("cupy"), "cupyx.scipy")
     ),
-    "cuCIM": lambda: on_cupy("cuCIM", ["cucim", "skimage"], skimage_like("cucim.skimage")),
+    "cupy.fuse": lambda: on_cupy("cupy.fuse", ["fuse"], importlib.import_module("cupy")),
+    "cuCIM": cucim,
     "pyclesperanto": clesperanto,
 }
 
