@@ -14,31 +14,25 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr size_t vectors_in_registers = HWY_TARGET <= HWY_AVX3 || HWY_ARCH_ARM ? 16 : 8;
+/// Sixteen are slower, even where they fit.
+constexpr size_t vectors_in_registers = 8;
 constexpr int64_t prefetch_distance = 1024;
 
-template <Action action, class D, class V>
-HWY_INLINE V acted(D d, V value, const float* other) {
-  if constexpr (action == Action::square) {
-    return hn::Mul(value, value);
-  } else if constexpr (action == Action::negate) {
-    return hn::Neg(value);
-  } else if constexpr (action == Action::absolute) {
-    return hn::Abs(value);
-  } else if constexpr (action == Action::root) {
-    return hn::Sqrt(value);
-  } else {
-    const V operand = hn::LoadU(d, other);
-    switch (action) {
-      case Action::add: return hn::Add(value, operand);
-      case Action::subtract: return hn::Sub(value, operand);
-      case Action::subtract_from: return hn::Sub(operand, value);
-      case Action::multiply: return hn::Mul(value, operand);
-      case Action::divide: return hn::Div(value, operand);
-      case Action::divide_into: return hn::Div(operand, value);
-      case Action::at_most: return hn::IfThenElse(hn::Le(operand, value), operand, value);
-      default: return hn::IfThenElse(hn::Ge(operand, value), operand, value);
-    }
+template <Action action, class V>
+HWY_INLINE V acted(V value, V operand) {
+  switch (action) {
+    case Action::add: return hn::Add(value, operand);
+    case Action::subtract: return hn::Sub(value, operand);
+    case Action::subtract_from: return hn::Sub(operand, value);
+    case Action::multiply: return hn::Mul(value, operand);
+    case Action::square: return hn::Mul(value, value);
+    case Action::divide: return hn::Div(value, operand);
+    case Action::divide_into: return hn::Div(operand, value);
+    case Action::negate: return hn::Neg(value);
+    case Action::absolute: return hn::Abs(value);
+    case Action::root: return hn::Sqrt(value);
+    case Action::at_most: return hn::IfThenElse(hn::Le(operand, value), operand, value);
+    default: return hn::IfThenElse(hn::Ge(operand, value), operand, value);
   }
 }
 
@@ -69,10 +63,23 @@ struct Running {
   hn::Vec<D> values[width];
 
   template <Action action>
-  HWY_INLINE void apply(const float* other) {
-#pragma GCC unroll 16
+  HWY_INLINE void apply(const float* other, bool varies) {
+    if (varies) {
+#pragma GCC unroll 8
+      for (size_t part = 0; part < width; ++part) {
+        values[part] = acted<action>(values[part], hn::LoadU(D(), other + part * lanes));
+      }
+    } else {
+      apply<action>(*other);
+    }
+  }
+
+  template <Action action>
+  HWY_INLINE void apply(float constant = 0) {
+    const auto operand = hn::Set(D(), constant);
+#pragma GCC unroll 8
     for (size_t part = 0; part < width; ++part) {
-      values[part] = acted<action>(D(), values[part], other + part * lanes);
+      values[part] = acted<action>(values[part], operand);
     }
   }
 
@@ -87,7 +94,7 @@ struct Running {
       return hn::IfThenElseZero(hn::RebindMask(words, holds), hn::Set(words, value));
     };
     if constexpr (width % 4 == 0 && lanes % 4 == 0) {
-#pragma GCC unroll 4
+#pragma GCC unroll 2
       for (size_t part = 0; part < width; part += 4) {
         store_across(words,
                      hn::Or(hn::Or(bit(part, 1), bit(part + 1, 1U << 8)),
@@ -104,7 +111,7 @@ struct Running {
 
   HWY_INLINE void run(const float* first, std::span<const Link> links, std::byte* const* at,
                       void* result, int64_t start) {
-#pragma GCC unroll 16
+#pragma GCC unroll 8
     for (size_t part = 0; part < width; ++part) {
       values[part] = hn::LoadU(D(), first + start + part * lanes);
       if (part * lanes % 16 == 0) {
@@ -115,25 +122,25 @@ struct Running {
     for (const Link& link : links) {
       const float* other = reinterpret_cast<const float*>(at[link.other]) + start;
       switch (link.action) {
-        case Action::add: apply<Action::add>(other); break;
-        case Action::subtract: apply<Action::subtract>(other); break;
-        case Action::subtract_from: apply<Action::subtract_from>(other); break;
-        case Action::multiply: apply<Action::multiply>(other); break;
-        case Action::square: apply<Action::square>(other); break;
-        case Action::divide: apply<Action::divide>(other); break;
-        case Action::divide_into: apply<Action::divide_into>(other); break;
-        case Action::at_most: apply<Action::at_most>(other); break;
-        case Action::at_least: apply<Action::at_least>(other); break;
-        case Action::negate: apply<Action::negate>(other); break;
-        case Action::absolute: apply<Action::absolute>(other); break;
-        case Action::root: apply<Action::root>(other); break;
+        case Action::add: apply<Action::add>(other, link.varies); break;
+        case Action::subtract: apply<Action::subtract>(other, link.varies); break;
+        case Action::subtract_from: apply<Action::subtract_from>(other, link.varies); break;
+        case Action::multiply: apply<Action::multiply>(other, link.varies); break;
+        case Action::square: apply<Action::square>(); break;
+        case Action::divide: apply<Action::divide>(other, link.varies); break;
+        case Action::divide_into: apply<Action::divide_into>(other, link.varies); break;
+        case Action::at_most: apply<Action::at_most>(*other); break;
+        case Action::at_least: apply<Action::at_least>(*other); break;
+        case Action::negate: apply<Action::negate>(); break;
+        case Action::absolute: apply<Action::absolute>(); break;
+        case Action::root: apply<Action::root>(); break;
         case Action::is_less: return compare<false, false>(other, truths);
         case Action::is_less_or_equal: return compare<false, true>(other, truths);
         case Action::is_greater: return compare<true, false>(other, truths);
         case Action::is_greater_or_equal: return compare<true, true>(other, truths);
       }
     }
-#pragma GCC unroll 16
+#pragma GCC unroll 8
     for (size_t part = 0; part < width; ++part) {
       hn::StoreU(values[part], D(), static_cast<float*>(result) + start + part * lanes);
     }
@@ -178,6 +185,7 @@ std::optional<Link> link_for(const vx_instruction& instruction, uint32_t running
                              std::span<const vx_instruction> all) {
   const bool on_left = instruction.operands[0] == running;
   const uint32_t other = instruction.operands[on_left ? 1 : 0];
+  const bool varies = all[other].opcode != VX_OP_CONSTANT;
   if (all[running].type != VX_FLOAT32) {
     return std::nullopt;
   }
@@ -185,18 +193,19 @@ std::optional<Link> link_for(const vx_instruction& instruction, uint32_t running
     case VX_OP_NEGATE: return Link{Action::negate, running};
     case VX_OP_ABS: return Link{Action::absolute, running};
     case VX_OP_SQRT: return Link{Action::root, running};
-    case VX_OP_MULTIPLY: return Link{other == running ? Action::square : Action::multiply, other};
+    case VX_OP_MULTIPLY:
+      return Link{other == running ? Action::square : Action::multiply, other, varies};
     default: break;
   }
   if (other == running) {
     return std::nullopt;
   }
-  const bool is_bound =
-      on_left && all[other].opcode == VX_OP_CONSTANT && !std::isnan(all[other].constant.as.f);
+  const bool is_bound = on_left && !varies && !std::isnan(all[other].constant.as.f);
   switch (instruction.opcode) {
-    case VX_OP_ADD: return Link{Action::add, other};
-    case VX_OP_SUBTRACT: return Link{on_left ? Action::subtract : Action::subtract_from, other};
-    case VX_OP_DIVIDE: return Link{on_left ? Action::divide : Action::divide_into, other};
+    case VX_OP_ADD: return Link{Action::add, other, varies};
+    case VX_OP_SUBTRACT:
+      return Link{on_left ? Action::subtract : Action::subtract_from, other, varies};
+    case VX_OP_DIVIDE: return Link{on_left ? Action::divide : Action::divide_into, other, varies};
     case VX_OP_MIN: return is_bound ? std::optional(Link{Action::at_most, other}) : std::nullopt;
     case VX_OP_MAX: return is_bound ? std::optional(Link{Action::at_least, other}) : std::nullopt;
     case VX_OP_LESS: return Link{on_left ? Action::is_less : Action::is_greater, other};

@@ -34,6 +34,8 @@ struct Link {
   Action action;
   /// The instruction that gives its other operand.
   uint32_t other;
+  /// False for a constant, of which one value is enough.
+  bool varies = true;
 };
 
 /// The link that does `instruction` to the result of `running`, if there is one.
