@@ -27,6 +27,8 @@ HWY_INLINE auto within(D d, V value, double low, double high) {
 }
 
 // Each function has a `vector` form, the lanes for which that `holds`, and a `scalar` form.
+// A long one has its first argument `prepared` in a loop of its own, since short loops overlap
+// more.
 
 struct Exp {
   template <class D, class V>
@@ -91,9 +93,13 @@ struct Power {
     return hn::And(within(d, a, 1e-18, 1e18), within(d, b, -16.5, 16.5));
   }
   template <class D, class V>
-  static HWY_INLINE V vector(D d, V a, V b) {
+  static HWY_INLINE V prepared(D d, V a) {
+    return hn::Log(d, a);
+  }
+  template <class D, class V>
+  static HWY_INLINE V vector(D d, V logarithm, V b) {
     const V limit = hn::Set(d, sizeof(hn::TFromD<D>) == 4 ? 87 : 700);
-    return hn::Exp(d, hn::Min(hn::Max(hn::Mul(b, hn::Log(d, a)), hn::Neg(limit)), limit));
+    return hn::Exp(d, hn::Min(hn::Max(hn::Mul(b, logarithm), hn::Neg(limit)), limit));
   }
   static double scalar(double a, double b) { return std::pow(a, b); }
 };
@@ -134,10 +140,17 @@ void vectors(const void* first, const void* second, const void*, void* result, i
     }
     std::fill(a + length, a + padded, 1);
     std::fill(b + length, b + padded, 1);
+    const Lane* arguments = a;
+    if constexpr (requires { Function::prepared(d, hn::Zero(d)); }) {
+      for (int64_t index = 0; index < padded; index += lanes) {
+        hn::Store(Function::prepared(d, hn::Load(d, a + index)), d, values + index);
+      }
+      arguments = values;
+    }
     for (int64_t index = 0; index < padded; index += lanes) {
       const auto x = hn::Load(d, a + index);
       const auto y = hn::Load(d, b + index);
-      hn::Store(Function::vector(d, x, y), d, values + index);
+      hn::Store(Function::vector(d, hn::Load(d, arguments + index), y), d, values + index);
       if (const auto holds = Function::holds(d, x, y); checked && !hn::AllTrue(d, holds)) {
         HWY_ALIGN Lane good[hn::MaxLanes(d)];
         hn::Store(hn::IfThenElseZero(holds, hn::Set(d, 1)), d, good);
