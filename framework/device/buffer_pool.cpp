@@ -9,7 +9,7 @@ std::optional<BufferPool::Block> BufferPool::remove(std::vector<Block>::iterator
   if (block == idle_.end()) {
     return std::nullopt;
   }
-  const Block taken = {block->handle, block->data, block->bytes};
+  Block taken = {block->handle, block->data, block->bytes};
   idle_.erase(block);
   in_use_ += taken.bytes;
   most_in_use_ = std::max(most_in_use_, in_use_);

@@ -12,7 +12,15 @@ class Case:
     """
 
     def __init__(
-        self, steps, inputs, column=None, comparable=None, instead=None, shape=None, exact=True, **calls
+        self,
+        steps,
+        inputs,
+        column=None,
+        comparable=None,
+        instead=None,
+        shape=None,
+        exact=True,
+        **calls,
     ):
         self.inputs = inputs.split()
         self.steps = [{"in": self.inputs, **steps}] if isinstance(steps, dict) else steps

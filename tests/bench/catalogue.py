@@ -12,7 +12,8 @@ EDGE = {"mode": "nearest"}
 
 def add(name, inputs, parameters=None, **rest):
     """The name is the operation's, perhaps with a hyphen and a variant."""
-    CASES[name] = Case({"op": name.split("-")[0], **(parameters or {})}, inputs, exact=False, **rest)
+    step = {"op": name.split("-")[0], **(parameters or {})}
+    CASES[name] = Case(step, inputs, exact=False, **rest)
 
 
 @functools.cache
@@ -66,7 +67,8 @@ def dice_of_masks(k, a, b):
 
 def dice_of_labels(k, a, b):
     length = int(a.max()) + 1
-    both, in_a, in_b = (k.xp.bincount(ids[ids != 0], minlength=length) for ids in (a * (a == b), a, b))
+    images = a * (a == b), a, b
+    both, in_a, in_b = (k.xp.bincount(ids[ids != 0], minlength=length) for ids in images)
     return 2 * both[1:] / (in_a + in_b)[1:]
 
 
